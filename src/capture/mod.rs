@@ -1,0 +1,1 @@
+//! Slurm's own output and `slurm.conf`, read into a cluster and a queue.

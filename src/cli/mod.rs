@@ -1,0 +1,1 @@
+//! The command line: a clap shell on the core.

@@ -1,0 +1,1 @@
+//! Exercises as data, checked against a report.

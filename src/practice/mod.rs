@@ -1,0 +1,1 @@
+//! Seeded practice queues, filled by the scheduler itself.

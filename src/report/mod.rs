@@ -1,0 +1,1 @@
+//! `analyze`: all that is shown about a script, computed from its text.

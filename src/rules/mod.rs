@@ -1,0 +1,1 @@
+//! Findings about a script, each with its fix.

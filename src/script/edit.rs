@@ -1,0 +1,82 @@
+//! Changes to a script that leave every other byte alone.
+
+use super::{Directive, Flag, LineKind, Script, Span, directive_words, quote};
+use crate::units::sort_by_key;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+impl Edit {
+    pub fn replace(span: Span, text: impl Into<String>) -> Self {
+        Self { span, text: text.into() }
+    }
+
+    pub fn insert(at: usize, text: impl Into<String>) -> Self {
+        Self::replace(at..at, text)
+    }
+
+    pub fn delete(span: Span) -> Self {
+        Self::replace(span, String::new())
+    }
+}
+
+/// Applies edits that were all made against `text`. One that overlaps an earlier one is left out.
+pub fn apply(text: &str, edits: &[Edit]) -> String {
+    let mut ordered: Vec<&Edit> = edits.iter().collect();
+    sort_by_key(&mut ordered, |edit| (edit.span.start as i64, edit.span.end as i64));
+    let (mut result, mut done) = (String::with_capacity(text.len()), 0);
+    for edit in ordered {
+        if let Some(kept) = text.get(done..edit.span.start).filter(|_| text.is_char_boundary(edit.span.end)) {
+            result.extend([kept, &edit.text]);
+            done = edit.span.end;
+        }
+    }
+    result + &text[done..]
+}
+
+impl Script {
+    /// Gives an option a value (`None` for a switch), in place if the script has it, else on a new line.
+    pub fn set(&self, flag: Flag, value: Option<&str>) -> Vec<Edit> {
+        let option = value.map_or_else(|| flag.to_string(), |value| format!("{flag}={}", quote::directive(value)));
+        let Some(old) = self.directive(flag) else { return vec![self.add_line(&option)] };
+        let name = &self.text[old.span.start..old.value_span.start];
+        match value {
+            _ if old.value.as_deref() == value => Vec::new(),
+            Some(value) if old.value.is_some() && !value.is_empty() && !name.contains(['"', '\'', '\\']) => {
+                vec![Edit::replace(old.value_span.clone(), quote::directive(value))]
+            }
+            _ => vec![Edit::replace(old.span.clone(), option)],
+        }
+    }
+
+    /// Removes every occurrence of an option, and its line if nothing else is on it.
+    pub fn remove(&self, flag: Flag) -> Vec<Edit> {
+        self.directives.iter().filter(|old| old.flag == flag).map(|old| self.remove_directive(old)).collect()
+    }
+
+    pub fn remove_directive(&self, directive: &Directive) -> Edit {
+        let (first, last) = (self.line_at(directive.span.start), self.line_at(directive.span.end));
+        let before = &self.text[self.lines[first].span.start..directive.span.start];
+        let after = directive_words(&self.text, directive.span.end..self.lines[last].span.end);
+        if before.trim_end() == "#SBATCH" && after.is_empty() {
+            return Edit::delete(self.lines[first].span.start..self.line_end(last));
+        }
+        Edit::delete(directive.span.start - (before.len() - before.trim_end().len())..directive.span.end)
+    }
+
+    /// Adds `#SBATCH option` after the last directive, or after the shebang if there is none.
+    pub fn add_line(&self, option: &str) -> Edit {
+        let last = self.lines.iter().rposition(|line| matches!(line.kind, LineKind::Directive | LineKind::Shebang));
+        let at = last.map_or(0, |line| self.line_end(line));
+        let gap = if at == 0 || self.text[..at].ends_with('\n') { "" } else { "\n" };
+        Edit::insert(at, format!("{gap}#SBATCH {option}\n"))
+    }
+
+    /// Where the line after this one starts.
+    pub fn line_end(&self, line: usize) -> usize {
+        self.lines.get(line + 1).map_or(self.text.len(), |next| next.span.start)
+    }
+}

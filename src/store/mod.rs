@@ -1,0 +1,1 @@
+//! Drafts and links, with their format versions.

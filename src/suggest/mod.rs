@@ -1,0 +1,1 @@
+//! Changes tried out through `analyze`: make it fit, start sooner.

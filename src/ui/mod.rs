@@ -1,0 +1,1 @@
+//! The page: a Leptos shell on the core.
