@@ -1,1 +1,6 @@
-//! `analyze`: all that is shown about a script, computed from its text.
+//! `analyze`: the scheduler's facts about a script, put into sentences and pictures. It never replays the queue, so it
+//! is quick enough for every keystroke.
+
+mod model;
+
+pub use model::*;
