@@ -7,6 +7,7 @@ mod flag;
 mod options;
 mod parse;
 pub mod quote;
+pub mod shell;
 mod values;
 
 pub use constraint::{Constraint, Features};
