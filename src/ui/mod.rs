@@ -1,1 +1,3 @@
 //! The page: a Leptos shell on the core.
+
+pub mod platform;
