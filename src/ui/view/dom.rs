@@ -1,0 +1,63 @@
+//! Small readings of events and of the document.
+
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::callback::Timeout;
+use js_sys::Reflect;
+use leptos::prelude::{document, window};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Element, Event, HtmlElement};
+
+/// A property of any object, or `undefined`.
+#[inline(never)]
+pub fn property(object: &JsValue, name: &str) -> JsValue {
+    Reflect::get(object, &name.into()).unwrap_or(JsValue::UNDEFINED)
+}
+
+/// A numeric property, rounded towards zero; 0 if there is none.
+pub fn number(object: &JsValue, name: &str) -> i32 {
+    property(object, name).as_f64().unwrap_or(0.0) as i32
+}
+
+/// The element that an event happened to.
+pub fn target(event: &Event) -> Element {
+    property(event, "target").unchecked_into()
+}
+
+/// What the field that an event happened to now holds.
+pub fn value(event: &Event) -> String {
+    property(&target(event), "value").as_string().unwrap_or_default()
+}
+
+pub fn checked(event: &Event) -> bool {
+    property(&target(event), "checked").is_truthy()
+}
+
+/// The name of the key that was pressed, such as `Enter`.
+pub fn key(event: &Event) -> String {
+    property(event, "key").as_string().unwrap_or_default()
+}
+
+pub fn by_id(id: &str) -> Option<HtmlElement> {
+    document().get_element_by_id(id).map(JsCast::unchecked_into)
+}
+
+/// Runs once the changes made so far have been drawn.
+pub fn after_drawing(action: impl FnOnce() + 'static) {
+    defer(Box::new(action));
+}
+
+#[inline(never)]
+fn defer(action: Box<dyn FnOnce()>) {
+    Timeout::new(0, action).forget();
+}
+
+/// Moves the focus to an element, which may be one that is about to be drawn.
+pub fn focus(id: &str) {
+    let id = id.to_owned();
+    after_drawing(move || _ = by_id(&id).map(|element| element.focus()));
+}
+
+/// Listens to the window for the rest of the page's life.
+pub fn on_window(event: &'static str, handler: Box<dyn Fn(&Event)>) {
+    EventListener::new_with_options(&window(), event, EventListenerOptions::enable_prevent_default(), handler).forget();
+}
