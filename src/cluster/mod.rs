@@ -6,6 +6,7 @@ mod limits;
 mod node;
 mod partition;
 pub mod policy;
+pub mod profile;
 mod queue;
 mod request;
 mod site;
@@ -17,7 +18,10 @@ pub use node::{GpuSet, KindId, MAX_GPUS, MAX_SOCKETS, Node, NodeId, NodeKind, Sw
 pub use partition::{Access, Partition, PartitionId, PartitionState};
 pub use queue::{Load, NodeState, NodeStatus, Origin, Queue, Reservation};
 pub use request::{GpuRequest, Request};
-pub use site::Site;
+pub use site::{
+    Advice, Ask, Assumption, Effect, Example, GpuStyle, Interactive, Launcher, MemoryStyle, Named, Paths, PracticeMix,
+    Program, Site, SiteOption, Software, Source, Style, Topic,
+};
 
 use crate::units::hostlist;
 use std::collections::HashMap;
@@ -90,6 +94,16 @@ impl Cluster {
 
     pub fn default_partition(&self) -> Option<PartitionId> {
         self.partitions.iter().position(|partition| partition.default)
+    }
+
+    /// The feature that picks out these GPUs by `--constraint`: of those that every node with such cards has and no
+    /// other node has, the one named like their type, or else the first.
+    pub fn gpu_feature(&self, gpus: &GpuSet) -> Option<&str> {
+        let has_them = |kind: &NodeKind| kind.gpus.iter().any(|set| set.model == gpus.model && set.label == gpus.label);
+        let marks = |feature: &&String| self.kinds.iter().all(|kind| kind.features.contains(feature) == has_them(kind));
+        let mut features = self.kinds.iter().find(|kind| has_them(kind))?.features.iter().filter(marks);
+        let namesake = features.clone().find(|&feature| Some(feature) == gpus.model.as_ref());
+        namesake.or(features.next()).map(String::as_str)
     }
 
     /// QOS names ignore case.
