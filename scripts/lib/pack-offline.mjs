@@ -1,0 +1,67 @@
+// Packs a built site into FOLDER/jobsmith-offline.html: styles and scripts inline, every other file as a data block.
+import { createHash } from "node:crypto";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+
+const folder = process.argv[2];
+/** @param {string} path */
+const read = (path) => readFileSync(join(folder, path));
+
+/**
+ * @param {string} path
+ * @param {Buffer} bytes
+ */
+const block = (path, bytes) =>
+  `<script type="text/plain" data-file="${path}">data:;base64,${bytes.toString("base64")}</script>`;
+
+let page = read("index.html").toString();
+
+/**
+ * Cuts the matching tags out of the page and returns the paths that they named.
+ * @param {RegExp} tags
+ */
+function cut(tags) {
+  const found = [...page.matchAll(tags)].map(([tag]) => /(?:href|src)="(.+?)"/.exec(tag)?.[1] ?? "");
+  if (found.length === 0) throw new Error(`index.html has nothing like ${tags}`);
+  page = page.replace(tags, "");
+  return found;
+}
+
+/** @param {string[]} paths */
+const joined = (paths) => paths.map((path) => read(path).toString()).join("\n");
+/** @param {string} text */
+const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+
+const style = joined(cut(/<link rel="stylesheet".*?>/g));
+const script = joined(cut(/<script .*?><\/script>/g));
+const [wasm] = cut(/<link id="wasm".*?>/g);
+const [icon] = cut(/<link rel="icon".*?>/g);
+cut(/<link rel="(manifest|preload)".*?>/g);
+
+const policy = [
+  "default-src 'none'",
+  `script-src ${hash(script)} 'wasm-unsafe-eval'`,
+  `style-src ${hash(style)}`,
+  "img-src data:",
+  "connect-src data:",
+  "base-uri 'none'",
+  "form-action 'none'",
+];
+const data = ["profiles", "lessons"].flatMap((kind) => readdirSync(join(folder, kind)).map((name) => `${kind}/${name}`));
+const head = [
+  `<link rel="icon" href="data:image/svg+xml;base64,${read(icon).toString("base64")}">`,
+  `<style>${style}</style>`,
+  "</head>",
+];
+const body = [
+  ...data.map((path) => block(path, read(path))),
+  block("app.wasm.gz", gzipSync(read(wasm))),
+  `<script>${script}</script>`,
+  "</body>",
+];
+page = page
+  .replace(/default-src [^"]*/, policy.join("; "))
+  .replace("</body>", () => body.join("\n"))
+  .replace("</head>", () => head.join("\n"));
+writeFileSync(join(folder, "jobsmith-offline.html"), page);

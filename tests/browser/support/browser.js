@@ -1,0 +1,27 @@
+// Finds the built site and starts the browser.
+import { existsSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+import { chromium } from "playwright-core";
+
+export const ROOT = resolve(import.meta.dirname, "../../..");
+export const DIST = join(ROOT, "dist");
+export const DESKTOP = { width: 1440, height: 900 };
+export const PHONE = { width: 390, height: 844 };
+
+/** The first of these programs that is on PATH. */
+export function onPath(...names) {
+  const paths = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
+  const found = paths.find((path) => existsSync(path));
+  if (!found) throw new Error(`Install ${names[0]} and put it on PATH`);
+  return found;
+}
+
+export const launchOptions = () => ({
+  executablePath: process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome"),
+  args: ["--disable-gpu", "--disable-quic"],
+});
+
+export const launch = () => chromium.launch(launchOptions());
+
+/** Waits until the app has drawn its first verdict. */
+export const ready = (page) => page.waitForSelector("html[data-ready]", { state: "attached", timeout: 60_000 });
