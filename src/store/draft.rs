@@ -15,7 +15,7 @@ pub struct Draft {
     /// The guide's derived fields that the user has set by hand.
     pub pins: Vec<String>,
     pub lesson: Option<Source>,
-    /// The script came by link, and the user has not yet been shown all of it.
+    /// The script may hold text from a link that the user has not been shown.
     pub unread: bool,
 }
 
@@ -32,6 +32,11 @@ impl Draft {
             lesson: None,
             unread: false,
         }
+    }
+
+    /// Whether text from a link can still find its way into the script, as a profile's preamble does.
+    pub fn draws_on_a_link(&self) -> bool {
+        matches!(self.cluster, Source::Linked(_)) || matches!(self.lesson, Some(Source::Linked(_)))
     }
 }
 
