@@ -34,6 +34,20 @@ impl Draft {
         }
     }
 
+    /// Whether this draft may be saved over `before`. Starting a lesson leaves the work before it as it was, and so
+    /// does leaving a profile that the site cannot give back.
+    pub fn continues(&self, before: &Self) -> bool {
+        self.lesson == before.lesson && (before.cluster.text().is_none() || self.cluster == before.cluster)
+    }
+
+    /// Whether someone who has read `text` has seen all that a link could put into this script.
+    pub fn is_all_in(&self, text: &str) -> bool {
+        let mut shown = text.lines();
+        // An export may add comments, to a line or between lines.
+        let has_script = self.script.lines().all(|line| shown.any(|shown| shown.starts_with(line)));
+        has_script && !self.draws_on_a_link() && self.user.name == User::default().name
+    }
+
     /// Whether text from a link can still find its way into the script, as a profile's preamble does.
     pub fn draws_on_a_link(&self) -> bool {
         matches!(self.cluster, Source::Linked(_)) || matches!(self.lesson, Some(Source::Linked(_)))

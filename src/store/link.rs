@@ -2,13 +2,14 @@
 //! inflates, which keeps that code out of the page.
 
 use super::{Draft, Source};
+use crate::script::MAX_SCRIPT_BYTES;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use qrcodegen::{QrCode, QrCodeEcc};
 
 /// The most that a link may inflate to.
 pub const MAX_BYTES: usize = 8 << 20;
-pub const TOO_LARGE: &str = "A link can hold 8 MiB at most, and this one would be larger.";
+pub const TOO_LARGE: &str = "A link can hold 8 MiB at most, and this is more.";
 pub const DAMAGED: &str = "The link is damaged, or was cut short on its way. Ask for it again.";
 const VERSION: u64 = 1;
 
@@ -33,8 +34,14 @@ pub fn deflated(fragment: &str) -> Option<Result<Vec<u8>, String>> {
 
 /// The draft in an inflated link. Whatever the link claims, all that it carries is marked as somebody else's.
 pub fn open(inflated: &[u8]) -> Result<Draft, String> {
+    if inflated.len() > MAX_BYTES {
+        return Err(TOO_LARGE.into());
+    }
     let text = str::from_utf8(inflated).map_err(|_| DAMAGED)?;
     let mut draft = Draft::read("The link", text)?;
+    if draft.script.len() > MAX_SCRIPT_BYTES {
+        return Err(format!("The link's script is larger than the limit of {} MiB.", MAX_SCRIPT_BYTES >> 20));
+    }
     for source in [Some(&mut draft.cluster), draft.lesson.as_mut()].into_iter().flatten() {
         if let Source::Own(text) = source {
             *source = Source::Linked(text.clone());

@@ -7,8 +7,8 @@ const BLOCKED: &str = "This browser does not let the page store anything";
 const FULL: &str = "This browser's storage is full";
 
 fn prefix() -> String {
-    let path = window().location().pathname().unwrap_or_default();
-    format!("jobsmith:{}:", path.strip_suffix("index.html").unwrap_or(&path))
+    let (page, _) = super::page_and_fragment();
+    format!("jobsmith {} ", page.strip_suffix("index.html").unwrap_or(&page))
 }
 
 fn local() -> Option<Storage> {
@@ -34,11 +34,14 @@ pub fn remove(key: &str) {
     }
 }
 
-/// The keys in use, in no order.
-pub fn keys() -> Vec<String> {
+/// The rest of each key that starts with `start`, and its text, in no order.
+pub fn entries(start: &str) -> Vec<(String, String)> {
     let Some(storage) = local() else { return Vec::new() };
-    let prefix = prefix();
-    let own = |index| Some(storage.key(index).ok()??.strip_prefix(&prefix)?.to_owned());
+    let start = prefix() + start;
+    let own = |index| {
+        let key = storage.key(index).ok()??;
+        Some((key.strip_prefix(&start)?.to_owned(), storage.get_item(&key).ok()??))
+    };
     (0..storage.length().unwrap_or(0)).filter_map(own).collect()
 }
 
