@@ -1,4 +1,5 @@
 // Packs a built site into FOLDER/jobsmith-offline.html: styles and scripts inline, every other file as a data block.
+// @ts-check
 import { createHash } from "node:crypto";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -37,7 +38,7 @@ const style = joined(cut(/<link rel="stylesheet".*?>/g));
 const script = joined(cut(/<script .*?><\/script>/g));
 const [wasm] = cut(/<link id="wasm".*?>/g);
 const [icon] = cut(/<link rel="icon".*?>/g);
-cut(/<link rel="(manifest|preload)".*?>/g);
+cut(/<link rel="(manifest|preload|apple-touch-icon)".*?>/g);
 
 const policy = [
   "default-src 'none'",
@@ -55,7 +56,8 @@ const head = [
   "</head>",
 ];
 const body = [
-  ...data.map((path) => block(path, read(path))),
+  // Saving a copy replaces what this element holds.
+  `<div id="site-files" hidden="">${data.map((path) => block(path, read(path))).join("")}</div>`,
   block("app.wasm.gz", gzipSync(read(wasm))),
   `<script>${script}</script>`,
   "</body>",

@@ -96,3 +96,13 @@ need_chromium() {
 need_firefox() {
   have firefox || have firefox-esr || from_debian firefox-esr || need firefox firefox
 }
+
+need_python_linters() {
+  local folder=$cache/ruff-0.17.8-mypy-2.5.0
+  if [[ ! -x $folder/bin/mypy ]]; then
+    step "Installing ruff and mypy"
+    { python3 -m venv --clear "$folder" && "$folder/bin/pip" install --quiet ruff==0.17.8 mypy==2.5.0; } ||
+      stop "Install Python 3.11 or later with its venv module: apt install python3-venv"
+  fi
+  PATH=$folder/bin:$PATH
+}

@@ -25,3 +25,6 @@ export const launch = () => chromium.launch(launchOptions());
 
 /** Waits until the app has drawn its first verdict. */
 export const ready = (page) => page.waitForSelector("html[data-ready]", { state: "attached", timeout: 60_000 });
+
+/** Waits until the service worker has looked at the site, and holds the edition that the page shows. */
+export const savedOffline = (page) => page.waitForSelector("html[data-offline=saved]", { state: "attached" });

@@ -10,7 +10,7 @@ import axe from "axe-core";
 import { DESKTOP, DIST, ROOT, launch, ready } from "./browser.js";
 import { serve } from "./server.js";
 
-export { DESKTOP, DIST, PHONE, ROOT, ready } from "./browser.js";
+export { DESKTOP, DIST, PHONE, ROOT, ready, savedOffline } from "./browser.js";
 
 let browser;
 after(async () => (await browser)?.close());

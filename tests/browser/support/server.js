@@ -21,13 +21,15 @@ const zipped = new Map();
  * are dropped.
  */
 export async function serve(folder, { path = "/", gzip = false, cacheControl = "max-age=600" } = {}) {
-  const site = { url: "", sent: [], down: false, close };
+  /** @type {{ file: string, status: number, bytes: number }[]} */
+  const sent = [];
+  const site = { url: "", sent, down: false, close };
   const server = createServer(async (request, response) => {
     if (site.down) return request.socket.destroy();
     const { pathname } = new URL(request.url, site.url);
     const file = pathname.slice(path.length) || "index.html";
     const answer = (status, headers = {}, body = "") => {
-      site.sent.push({ file, status, bytes: body.length });
+      sent.push({ file, status, bytes: body.length });
       response.writeHead(status, headers).end(body);
     };
     const body = pathname.startsWith(path) && (await readFile(join(folder, file)).catch(() => null));

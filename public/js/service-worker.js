@@ -22,17 +22,6 @@ async function setNote(key, edition) {
   await (await caches.open(NOTES)).put(`notes/${key}`, new Response(edition));
 }
 
-/**
- * The strings that a TOML index gives a key, alone or in a list.
- * @param {string} index
- * @param {string} key
- */
-function listed(index, key) {
-  const bare = index.replace(/("[^"\n]*"|'[^'\n]*')|#.*/g, "$1");
-  const value = new RegExp(`^\\s*${key}\\s*=\\s*(\\[[^\\]]*|.*)`, "m").exec(bare)?.[1] ?? "";
-  return [...value.matchAll(/"(.*?)"|'(.*?)'/g)].map((match) => match[1] ?? match[2]);
-}
-
 /** Fetches the whole site. Unchanged files cost the host a "not modified". Rejects unless the app itself is whole. */
 async function fetchSite() {
   /** @type {Map<string, Response>} */
@@ -52,15 +41,10 @@ async function fetchSite() {
     files.set(url.href, new Response(body));
     return /\.(wasm|png)$/.test(path) ? "" : body.text();
   };
-  const [page, profiles, lessons] = await Promise.all([add("./", true), add("profiles/index.toml"), add("lessons/index.toml")]);
+  const [page] = await Promise.all([add("./", true), visitSiteFiles(add)]);
   // A sign-in page, or a host's "back soon", is not a release.
   if (!page.includes('id="wasm"')) throw new Error("The host did not send the app");
-  await Promise.all([
-    ...[...page.matchAll(/<(?:link|script) [^>]*?(?:href|src)="(.+?)"/g)].map((match) => add(match[1], true)),
-    ...listed(profiles, "logo").map((path) => add(path)),
-    ...listed(profiles, "clusters").map((id) => add(`profiles/${id}.toml`)),
-    ...listed(lessons, "lessons").map((id) => add(`lessons/${id}.toml`)),
-  ]);
+  await Promise.all([...page.matchAll(/<(?:link|script) [^>]*?(?:href|src)="(.+?)"/g)].map(([, path]) => add(path, true)));
   return files;
 }
 

@@ -1,0 +1,33 @@
+// Reads the site's files: from the host, or from the one offline file, where each is a block of base64 in the page.
+"use strict";
+
+/** The offline file as it was opened, before the app drew anything: the mould for a saved copy. */
+const mould = document.querySelector("[data-file]") && `<!doctype html>\n${document.documentElement.outerHTML}`;
+/** @type {Map<string, Promise<string>>} */
+const fetchedEarly = new Map();
+
+/** @param {string} path */
+const packedUrl = (path) => document.querySelector(`[data-file="${encodeURI(path)}"]`)?.textContent ?? "";
+
+/**
+ * Rejects with the cause, as half a sentence.
+ * @param {string} path
+ */
+async function load(path) {
+  if (mould && !packedUrl(path)) throw "it is not in this offline copy";
+  const response = await fetch(mould ? packedUrl(path) : path).catch(() => Promise.reject("there is no connection"));
+  if (!response.ok) throw response.status === 404 ? "the site has no such file" : `the site answered ${response.status}`;
+  return response;
+}
+
+/** @param {string} path */
+const loadText = async (path) => (await load(path)).text();
+
+/** @param {string} path */
+function fetchEarly(path) {
+  const text = loadText(path);
+  // The app reports a failure if it turns out to need the file.
+  text.catch(() => {});
+  fetchedEarly.set(path, text);
+  return text;
+}

@@ -1,0 +1,33 @@
+// Makes the copy of the offline file that a trainer hands out.
+"use strict";
+
+/**
+ * @param {Blob} blob
+ * @returns {Promise<string>}
+ */
+const dataUrl = (blob) =>
+  new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.addEventListener("load", () => resolve(String(reader.result)));
+    reader.readAsDataURL(blob);
+  });
+
+/**
+ * The offline file, with the site's files as they are now and a bundle of the user's own.
+ * @param {string} bundlePath
+ * @param {string} bundle
+ */
+async function offlineCopy(bundlePath, bundle) {
+  const files = new Map([[bundlePath, new Blob([bundle])]]);
+  const page = mould ?? (await loadText("jobsmith-offline.html"));
+  await visitSiteFiles(async (path) => {
+    const blob = await (await load(path).catch((cause) => Promise.reject(`${cause} (${path})`))).blob();
+    files.set(path, blob);
+    return blob.text();
+  });
+  let blocks = "";
+  for (const [path, blob] of files) {
+    blocks += `<script type="text/plain" data-file="${encodeURI(path)}">${await dataUrl(blob)}<\x2fscript>`;
+  }
+  return page.replace(/(<div id="site-files" hidden="">).*?(<\/div>)/s, (_, open, close) => open + blocks + close);
+}
