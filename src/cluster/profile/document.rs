@@ -108,7 +108,7 @@ pub struct Table<'a> {
     /// Empty, or ends in a dot.
     path: String,
     start: usize,
-    known: RefCell<Vec<&'static str>>,
+    known: RefCell<Vec<String>>,
 }
 
 impl<'a> Table<'a> {
@@ -129,19 +129,19 @@ impl<'a> Table<'a> {
     }
 
     /// Reads a key into `value`, which stays as it is without one. True if it was there and valid.
-    pub fn fill(&self, key: &'static str, value: &mut dyn Value) -> bool {
-        self.known.borrow_mut().push(key);
+    pub fn fill(&self, key: &str, value: &mut dyn Value) -> bool {
+        self.known.borrow_mut().push(key.into());
         let Some(entry) = self.entry(key) else { return false };
         value.read(Item { entry, text: self.source.text }).map_err(|message| self.error(key, message)).is_ok()
     }
 
-    pub fn get<T: Value + Default>(&self, key: &'static str) -> Option<T> {
+    pub fn get<T: Value + Default>(&self, key: &str) -> Option<T> {
         let mut value = T::default();
         self.fill(key, &mut value).then_some(value)
     }
 
     /// Like [`Self::get`], but a missing key is an error.
-    pub fn need<T: Value + Default>(&self, key: &'static str) -> T {
+    pub fn need<T: Value + Default>(&self, key: &str) -> T {
         self.require(key);
         self.get(key).unwrap_or_default()
     }
@@ -153,7 +153,7 @@ impl<'a> Table<'a> {
     }
 
     /// A `[section]` or an inline table.
-    pub fn table(&self, key: &'static str) -> Self {
+    pub fn table(&self, key: &str) -> Self {
         let mut tables = self.tables(key);
         if tables.len() > 1 {
             self.error(key, format!("There can be only one. Write [{key}] once"));
@@ -162,11 +162,11 @@ impl<'a> Table<'a> {
     }
 
     /// Each `[[section]]`, or each table in a list.
-    pub fn tables(&self, key: &'static str) -> Vec<Self> {
-        self.known.borrow_mut().push(key);
+    pub fn tables(&self, key: &str) -> Vec<Self> {
+        self.known.borrow_mut().push(key.into());
         let Some(entry) = self.entry(key) else { return Vec::new() };
         let mut tables = Vec::new();
-        for entry in entry.get_ref().as_array().map_or(std::slice::from_ref(entry), |list| list) {
+        for entry in one_or_many(entry) {
             let path = format!("{}{key}.", self.path);
             match entry.get_ref().as_table() {
                 Some(entries) => tables.push(Self::new(self.source, Some(entries), path, entry.span().start)),
@@ -178,14 +178,43 @@ impl<'a> Table<'a> {
 
     /// Reports a mistake at a key's line, or at the table's if the key is missing.
     pub fn error(&self, key: &str, message: String) {
-        let at = self.entry(key).map_or(self.start, |entry| entry.span().start);
-        self.source.report(at, &format!("{}{key}", self.path), message);
+        self.error_at(&self.place(key), message);
     }
+
+    pub fn place(&self, key: &str) -> Place {
+        Place { key: format!("{}{key}", self.path), at: self.entry(key).map_or(self.start, |entry| entry.span().start) }
+    }
+
+    /// Reports a mistake anywhere in the file.
+    pub fn error_at(&self, place: &Place, message: String) {
+        self.source.report(place.at, &place.key, message);
+    }
+
+    /// Refuses line breaks and unseen characters in a key's text, or in a list of texts.
+    pub fn keep_plain(&self, key: &str) {
+        let unseen = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let texts = self.entry(key).map_or(&[][..], one_or_many).iter().filter_map(|entry| entry.get_ref().as_str());
+        if texts.flat_map(str::chars).any(unseen) {
+            self.error(key, "This holds a line break or an unseen character. Write plain text on one line".into());
+        }
+    }
+}
+
+fn one_or_many<'a>(entry: &'a Spanned<DeValue<'a>>) -> &'a [Spanned<DeValue<'a>>] {
+    entry.get_ref().as_array().map_or(std::slice::from_ref(entry), |list| list)
+}
+
+/// Where a key is, for an error that is found later.
+#[derive(Clone, Debug, Default)]
+pub struct Place {
+    key: String,
+    at: usize,
 }
 
 impl Drop for Table<'_> {
     fn drop(&mut self) {
-        let known = self.known.take();
+        let known = self.known.borrow();
+        let known: Vec<&str> = known.iter().map(String::as_str).collect();
         let keys = self.entries.into_iter().flatten().map(|(key, _)| key.get_ref().as_ref());
         for key in keys.filter(|key| !known.contains(key)).take(MAX_ERRORS) {
             self.error(key, format!("Unknown key. {}", suggest(key, &known)));
@@ -202,6 +231,11 @@ pub fn suggest(word: &str, choices: &[&str]) -> String {
         None if choices.is_empty() => "Remove it, or define it first".into(),
         None => format!("Use {}{}", if choices.len() > SHOWN { "one such as " } else { "" }, words::list(&names, "or")),
     }
+}
+
+pub(super) fn choose(word: &str, names: &[&str]) -> Result<usize, String> {
+    let unknown = || format!("`{word}` is not a choice here. {}", suggest(word, names));
+    names.iter().position(|name| name.eq_ignore_ascii_case(word)).ok_or_else(unknown)
 }
 
 /// One value in a file.
@@ -229,9 +263,7 @@ impl<'a> Item<'a> {
 
     /// The position of the value among `names`.
     pub fn choice(self, names: &[&str]) -> Result<usize, String> {
-        let word = self.text()?;
-        let unknown = || format!("`{word}` is not a choice here. {}", suggest(word, names));
-        names.iter().position(|name| name.eq_ignore_ascii_case(word)).ok_or_else(unknown)
+        choose(self.text()?, names)
     }
 
     pub fn number(self, most: u64) -> Result<u64, String> {

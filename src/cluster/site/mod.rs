@@ -102,6 +102,26 @@ pub enum Topic {
     Billing,
 }
 
+impl Topic {
+    pub const ALL: [Self; 9] = [
+        Self::Hardware,
+        Self::Partitions,
+        Self::Defaults,
+        Self::Limits,
+        Self::Preemption,
+        Self::Policy,
+        Self::Software,
+        Self::Billing,
+        Self::Scheduler,
+    ];
+
+    /// Its key in a profile.
+    pub fn name(self) -> &'static str {
+        ["scheduler", "hardware", "partitions", "defaults", "limits", "preemption", "policy", "software", "billing"]
+            [self as usize]
+    }
+}
+
 /// Something with a name, and a few words on it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Named {
