@@ -1,0 +1,161 @@
+//! Divides a job's tasks, cores, GPUs and memory among the nodes picked for it.
+
+use super::offer::{free_cores, gpus_near};
+use super::{Demand, Offer, Usage};
+use crate::cluster::{Cluster, MAX_SOCKETS, NodeKind, Share};
+use crate::script::{Memory, Sharing};
+use crate::units::Mib;
+
+pub(super) fn divide(cluster: &Cluster, demand: &Demand, usage: &[Usage], picks: &[Offer]) -> Option<Vec<Share>> {
+    let tasks = allocate_tasks(cluster, demand, picks)?;
+    let (mut shares, mut gpus_left) = (Vec::with_capacity(picks.len()), demand.gpu_total());
+    for (index, (pick, &tasks)) in picks.iter().zip(&tasks).enumerate() {
+        let later = (picks.len() - 1 - index) as u32;
+        let gpus = match &demand.gpu {
+            Some(gpu) if gpu.per_node > 0 => gpu.per_node,
+            Some(gpu) if gpu.per_task > 0 => tasks.saturating_mul(gpu.per_task),
+            Some(_) => pick.gpus.min(gpus_left.saturating_sub(later)).max(1),
+            None => 0,
+        };
+        gpus_left = gpus_left.saturating_sub(gpus);
+        shares.push(share(cluster, demand, &usage[pick.node], pick, tasks, gpus)?);
+    }
+    launch_tasks(cluster, demand, &mut shares);
+    Some(shares)
+}
+
+/// The most tasks that so many CPUs and GPUs can hold on one node.
+fn room(demand: &Demand, cpus: u32, each: u32, gpus: u32) -> u32 {
+    let by_gpus = demand.gpu.as_ref().and_then(|gpu| gpus.checked_div(gpu.per_task));
+    [demand.tasks_per_node, by_gpus].into_iter().flatten().fold(cpus / each, u32::min)
+}
+
+/// Deals `total` in rounds, in node order, from `counts` up to `rooms`. Returns how many found no room.
+fn deal(counts: &mut [u32], rooms: &[u32], total: u32, step: &dyn Fn(usize) -> u32) -> u32 {
+    let mut left = total.saturating_sub(counts.iter().sum());
+    loop {
+        let before = left;
+        for (index, (count, &room)) in counts.iter_mut().zip(rooms).enumerate() {
+            let step = if rooms.len() == 1 { room } else { step(index) };
+            let more = (step - *count % step).min(room.saturating_sub(*count)).min(left);
+            (*count, left) = (*count + more, left - more);
+        }
+        if left == 0 || left == before {
+            return left;
+        }
+    }
+}
+
+fn allocate_tasks(cluster: &Cluster, demand: &Demand, picks: &[Offer]) -> Option<Vec<u32>> {
+    let (each, nodes) = (demand.terms.cpus_per_task, picks.len() as u32);
+    let total = match (demand.tasks, demand.tasks_per_node) {
+        _ if demand.overcommit => nodes,
+        (Some(tasks), Some(per_node)) if tasks == per_node.saturating_mul(demand.terms.min_nodes) => per_node * nodes,
+        (Some(tasks), _) => tasks,
+        (None, _) => demand.terms.cpus / each,
+    };
+    let rooms: Vec<u32> = picks.iter().map(|pick| room(demand, pick.cpus, each, pick.gpus).max(1)).collect();
+    let core = |index: usize| (demand.kinds[cluster.nodes()[picks[index].node].kind].core_cpus / each).max(1);
+    let mut counts = vec![1; picks.len()];
+    (deal(&mut counts, &rooms, total, &core) == 0 || demand.tasks.is_none()).then_some(counts)
+}
+
+fn share(cluster: &Cluster, demand: &Demand, usage: &Usage, pick: &Offer, tasks: u32, gpus: u32) -> Option<Share> {
+    let (kind, fit, terms) =
+        (cluster.kind_of(pick.node), &demand.kinds[cluster.nodes()[pick.node].kind], &demand.terms);
+    let exclusive = terms.sharing == Sharing::Exclusive;
+    let mut free = free_cores(kind, usage);
+    let mut cpus = (tasks * terms.cpus_per_task).max(demand.cpus_for_gpus(gpus)).max(demand.kept_cpus);
+    let mut share = Share { node: pick.node, ..Share::default() };
+    if exclusive {
+        (cpus, share.cores, share.gpus) = (fit.cores * fit.core_cpus, free, kind.gpu_mask(None));
+    } else {
+        share.gpus = pick_gpus(kind, &free, fit.gpu_mask & !usage.gpus, gpus)?;
+        for (model, count) in &demand.other_gpus {
+            share.gpus |= pick_gpus(kind, &free, kind.gpu_mask(model.as_deref()) & !usage.gpus & !share.gpus, *count)?;
+        }
+        if let Some(most) = fit.cores_per_socket {
+            free = free.map(|cores| u32::from(cores).min(most) as u16);
+        }
+        let task_cores = terms.cpus_per_task.div_ceil(fit.core_cpus);
+        share.cores = pick_cores(kind, free, share.gpus, cpus.div_ceil(fit.core_cpus), task_cores)?;
+    }
+    let cores = share.core_count();
+    let (charged, counted) = match cluster.config.counts_threads {
+        true if fit.core_cpus == kind.threads => (cpus, cpus),
+        _ => (cores * fit.core_cpus, cores * kind.threads),
+    };
+    share.cpus = counted;
+    share.memory = match terms.memory {
+        Memory::PerNode(memory) => memory,
+        Memory::PerCpu(each) => each.times(charged),
+        Memory::PerGpu(each) => each.times(share.gpu_count()),
+        Memory::All => kind.memory,
+    };
+    let free_memory = Mib(kind.memory.0.saturating_sub(usage.memory));
+    (share.memory <= free_memory || !cluster.config.tracks_memory).then_some(share)
+}
+
+/// The lowest free GPUs, those beside a free core first.
+fn pick_gpus(kind: &NodeKind, free_cores: &[u16], free: u64, count: u32) -> Option<u64> {
+    let mut picked = 0u64;
+    if count > 0 {
+        let open = free_cores.iter().enumerate().filter(|(_, cores)| **cores > 0);
+        for mut from in [open.fold(0, |near, (socket, _)| near | gpus_near(kind, socket)) & free, free] {
+            while picked.count_ones() < count && from != 0 {
+                picked |= from & from.wrapping_neg();
+                from &= from - 1;
+            }
+        }
+    }
+    (picked.count_ones() == count).then_some(picked)
+}
+
+/// Tasks take sockets in turn, those beside the job's GPUs first.
+fn pick_cores(
+    kind: &NodeKind,
+    free: [u16; MAX_SOCKETS],
+    gpus: u64,
+    mut left: u32,
+    step: u32,
+) -> Option<[u16; MAX_SOCKETS]> {
+    let mut picked = [0; MAX_SOCKETS];
+    let near =
+        std::array::from_fn(|s| if free[s] > 0 && gpus != 0 && gpus_near(kind, s) & gpus != 0 { free[s] } else { 0 });
+    for limit in [near, free] {
+        while left > 0 && picked != limit {
+            for (taken, &most) in picked.iter_mut().zip(&limit) {
+                let more = u32::from(most - *taken).min(step).min(left);
+                (*taken, left) = (*taken + more as u16, left - more);
+            }
+        }
+    }
+    (left == 0).then_some(picked)
+}
+
+/// A plain `srun` lays tasks out afresh over what was allocated.
+fn launch_tasks(cluster: &Cluster, demand: &Demand, shares: &mut [Share]) {
+    let room_on = |share: &Share| {
+        let usable = share.core_count() * demand.kinds[cluster.nodes()[share.node].kind].core_cpus;
+        room(demand, usable.min(share.cpus), demand.step_cpus.unwrap_or(1), share.gpu_count()).max(1)
+    };
+    let mut rooms: Vec<u32> = shares.iter().map(room_on).collect();
+    let nodes = shares.len() as u32;
+    let total = match (demand.tasks, demand.tasks_per_node, demand.step_cpus) {
+        (Some(tasks), Some(each), _) if tasks == each.saturating_mul(demand.terms.min_nodes) => {
+            each.saturating_mul(nodes)
+        }
+        (Some(tasks), ..) => tasks,
+        (None, _, Some(_)) => rooms.iter().sum(),
+        (None, _, None) => nodes,
+    };
+    let mut counts = vec![0; shares.len()];
+    if demand.overcommit {
+        rooms.fill(total.div_ceil(nodes));
+        counts.fill(total / nodes);
+    }
+    deal(&mut counts, &rooms, total, &|_| 1);
+    for (share, tasks) in shares.iter_mut().zip(counts) {
+        share.tasks = tasks;
+    }
+}

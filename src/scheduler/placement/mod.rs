@@ -1,0 +1,49 @@
+//! Choosing nodes for a job and dividing it among them. The one piece of code behind "could it ever run", "can it run
+//! now", backfill and preemption. Knows nothing of time, priority or limits.
+
+mod demand;
+mod divide;
+mod offer;
+mod select;
+mod stretches;
+mod tree;
+mod usage;
+
+pub(super) use demand::Demand;
+pub(super) use offer::{Offer, Supply};
+pub(super) use usage::{Holder, Usage};
+
+use crate::cluster::{Cluster, NodeId, Share};
+use crate::units::sort_by_key;
+
+/// The job's shares on the `allowed` nodes, given what is in use.
+pub(super) fn place(cluster: &Cluster, demand: &Demand, usage: &[Usage], allowed: &[bool]) -> Option<Vec<Share>> {
+    demand.choices.iter().find_map(|kinds| {
+        let mut offers = Vec::new();
+        for &node in &cluster.partitions[demand.partition].nodes {
+            if allowed[node] && kinds[cluster.nodes()[node].kind] {
+                offers.extend(demand.offer(cluster, node, &usage[node]));
+            }
+        }
+        let required = required_nodes(cluster, demand, &offers)?;
+        let picks = select::select(cluster, demand, offers, &required)?;
+        divide::divide(cluster, demand, usage, &picks)
+    })
+}
+
+/// The nodes that must be taken: those named, and enough for each counted feature.
+fn required_nodes(cluster: &Cluster, demand: &Demand, offers: &[Offer]) -> Option<Vec<NodeId>> {
+    let mut required = demand.required.clone();
+    if !required.iter().all(|&node| offers.binary_search_by_key(&node, |offer| offer.node).is_ok()) {
+        return None;
+    }
+    for (kinds, count) in &demand.counted {
+        let suits = |node: NodeId| kinds[cluster.nodes()[node].kind];
+        let missing = (*count as usize).saturating_sub(demand.required.iter().filter(|&&node| suits(node)).count());
+        let mut spare: Vec<&Offer> = offers.iter().filter(|o| suits(o.node) && !required.contains(&o.node)).collect();
+        sort_by_key(&mut spare, |offer| (offer.rank, 0));
+        required.extend(spare.get(..missing)?.iter().map(|offer| offer.node));
+    }
+    sort_by_key(&mut required, |&node| (node as i64, 0));
+    Some(required)
+}

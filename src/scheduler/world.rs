@@ -1,0 +1,55 @@
+//! A cluster with the indexes that scheduling needs, shared by every state of it.
+
+use super::placement::Usage;
+use crate::cluster::{Association, Cluster};
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+#[derive(Debug)]
+pub(super) struct World {
+    pub cluster: Rc<Cluster>,
+    /// By partition, then node.
+    pub members: Vec<Vec<bool>>,
+    /// The usage of an empty cluster.
+    pub idle: Vec<Usage>,
+    associations: HashMap<String, usize>,
+    numbers: RefCell<HashMap<String, usize>>,
+}
+
+impl World {
+    pub fn new(cluster: Rc<Cluster>) -> Self {
+        let nodes = cluster.nodes().len();
+        let mut members = vec![vec![false; nodes]; cluster.partitions.len()];
+        for (members, partition) in members.iter_mut().zip(&cluster.partitions) {
+            partition.nodes.iter().for_each(|&node| members[node] = true);
+        }
+        let mut associations = HashMap::new();
+        for (index, Association { account, user, partition, .. }) in cluster.associations.iter().enumerate() {
+            associations.insert(key(account, user.as_deref().unwrap_or(""), partition.as_deref().unwrap_or("")), index);
+        }
+        Self { cluster, members, idle: vec![Usage::default(); nodes], associations, numbers: RefCell::default() }
+    }
+
+    /// A small number that stands for a name, such as a user or a counter.
+    pub fn number(&self, name: &str) -> usize {
+        let mut numbers = self.numbers.borrow_mut();
+        numbers.get(name).copied().unwrap_or_else(|| {
+            let number = numbers.len();
+            numbers.insert(name.into(), number);
+            number
+        })
+    }
+
+    /// The index of a user's association, or with an empty `user` of the account itself.
+    pub fn association(&self, account: &str, user: &str, partition: &str) -> Option<usize> {
+        if self.associations.is_empty() {
+            return None;
+        }
+        [partition, ""].iter().find_map(|partition| self.associations.get(&key(account, user, partition)).copied())
+    }
+}
+
+fn key(account: &str, user: &str, partition: &str) -> String {
+    [&account.to_ascii_lowercase(), user, partition].join("\n")
+}
