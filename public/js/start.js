@@ -46,6 +46,14 @@ Object.assign(globalThis, {
     keepForRescue(script) {
       lastScript = script;
     },
+    /** @param {string} name */
+    beginSpan: (name) => performance.mark(name),
+    /** @param {string} name */
+    endSpan(name) {
+      performance.measure(name, name);
+      performance.clearMarks(name);
+      performance.clearMeasures(name);
+    },
     ready() {
       byId("opening")?.remove();
       document.documentElement.dataset.ready = "";

@@ -16,6 +16,12 @@ extern "C" {
     #[wasm_bindgen(js_name = recode)]
     fn host_recode(bytes: &[u8], inflate: bool, limit: usize) -> Promise;
 
+    #[wasm_bindgen(js_name = beginSpan)]
+    pub(super) fn begin_span(name: &str);
+
+    #[wasm_bindgen(js_name = endSpan)]
+    pub(super) fn end_span(name: &str);
+
     /// Whether this is the offline file, and holds a file with this path.
     #[wasm_bindgen(js_name = isPacked)]
     pub fn is_packed(path: &str) -> bool;

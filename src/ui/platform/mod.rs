@@ -17,3 +17,11 @@ pub fn now() -> i64 {
 pub fn now_ms() -> i64 {
     js_sys::Date::now() as i64
 }
+
+/// Runs `work` as a named span, which the browser's profiler and the benchmarks can see.
+pub fn timed<T>(name: &str, work: impl FnOnce() -> T) -> T {
+    host::begin_span(name);
+    let result = work();
+    host::end_span(name);
+    result
+}
