@@ -1,5 +1,6 @@
 //! A report as plain data. Every sentence is ready to show; text between backticks is a name or an option.
 
+use crate::rules::{Finding, Severity};
 use crate::scheduler::{Outcome, Submission};
 use crate::script::{Flag, Script};
 use crate::units::Mib;
@@ -24,6 +25,15 @@ pub struct Report {
     /// Whom the job preempts, and who can preempt it. Empty on a cluster without preemption.
     pub preemption: Vec<String>,
     pub cost: Option<Cost>,
+    /// In the order of the script.
+    pub findings: Vec<Finding>,
+}
+
+impl Report {
+    /// The script has an error, is refused or would never start.
+    pub fn has_errors(&self) -> bool {
+        !self.verdict.status.will_run() || self.findings.iter().any(|finding| finding.severity == Severity::Error)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,1 +1,5 @@
-//! Changes tried out through `analyze`: make it fit, start sooner.
+//! What takes more than one look at a script: forecasts, and changes that are tried out before they are offered.
+
+mod scenes;
+
+pub use scenes::Scenes;

@@ -1,0 +1,106 @@
+//! Why an accepted job does not start now.
+
+use super::case::Case;
+use super::limits::{self, Obstacle};
+use super::room::{self, Bottleneck};
+use super::{Misfit, misfit, names};
+use crate::scheduler::{NodeFit, Reason, Shortfall, Wait};
+use crate::script::Flag;
+use crate::units::words::count;
+
+/// The cause that Slurm's reason stands for.
+pub(super) fn explain(case: &Case, wait: &Wait, misfits: &mut Vec<Misfit>) -> Obstacle {
+    let value = |flag| case.options.text(flag).unwrap_or("");
+    let (why, flags): (String, &[Flag]) = match &wait.reason {
+        Reason::Partition(bar) => return limits::bar(case, *bar),
+        Reason::Limit(hit) => return limits::limit(hit),
+        Reason::Held(_) => ("The job is held until you run `scontrol release` on it.".into(), &[Flag::Hold]),
+        Reason::Dependency => (format!("The job waits for `{}`.", value(Flag::Dependency)), &[Flag::Dependency]),
+        Reason::DependencyNeverSatisfied => {
+            (format!("`{}` cannot come true.", value(Flag::Dependency)), &[Flag::Dependency])
+        }
+        Reason::BeginTime => (format!("The job may not start before `{}`.", value(Flag::Begin)), &[Flag::Begin]),
+        Reason::ArrayLimit => ("As many array tasks run as `%` allows.".into(), &[Flag::Array]),
+        Reason::Licenses => (format!("Other jobs hold the licences `{}`.", value(Flag::Licenses)), &[Flag::Licenses]),
+        Reason::Reservation => {
+            (format!("The reservation `{}` is not running now.", value(Flag::Reservation)), &[Flag::Reservation])
+        }
+        _ if case.run.is_none() => return misfit::explain(case, misfits),
+        _ => (no_room(case, wait), &[Flag::Nodelist, Flag::Constraint, Flag::Partition]),
+    };
+    Obstacle { why, flags }
+}
+
+/// The jobs that go first, if the job waits for nodes.
+pub(super) fn ahead(wait: &Wait) -> Option<String> {
+    let jobs = names::subject(wait.ahead.len(), "waiting job", "is", "are");
+    (!wait.ahead.is_empty() && !wait.never).then(|| format!("{jobs} ahead of it: {}.", names::jobs(&wait.ahead)))
+}
+
+fn no_room(case: &Case, wait: &Wait) -> String {
+    let mut fits = room::fits(case, case.scene, &[wait.partition]);
+    fits.retain(|fit| suits(case, fit));
+    let needed = room::needed(case, &fits);
+    let of_all = |some: usize| match (some, fits.len()) {
+        (_, 1) => "The one node that suits the job".into(),
+        (_, all) if some == all => format!("All {} that suit the job", count(all as u64, "node")),
+        (_, all) => format!("{some} of the {} that suit the job", count(all as u64, "node")),
+    };
+    let Some(Bottleneck { reached, passed, nearest, .. }) = room::bottleneck(&fits, needed) else {
+        return match room::short_total(case, &fits) {
+            Some((nodes, have, need)) => {
+                format!("The job needs {need}, but can get only {have} now, from {}.", count(nodes as u64, "node"))
+            }
+            None if wait.ahead.is_empty() => "What is free now does not add up to this layout.".into(),
+            None => "There is room now, but the jobs ahead have first claim on it.".into(),
+        };
+    };
+    let stopped = reached - passed;
+    let (nodes, one) = (of_all(stopped), stopped == 1);
+    let (is, has, its) = if one { ("is", "has", "its") } else { ("are", "have", "their") };
+    let limit = case.terms.time;
+    let mut why = match (nearest, room::amounts(nearest)) {
+        (Shortfall::Gpus { have: 0, .. }, _) => format!("{nodes} {has} no GPU free."),
+        (Shortfall::Gpus { .. }, Some((need, have))) => format!("{nodes} {has} at most {have} free, not {need}."),
+        (_, Some((need, have))) if case.gpus() > 0 => {
+            let what = if matches!(nearest, Shortfall::Memory { .. }) { "memory is" } else { "CPUs are" };
+            format!(
+                "{nodes} {has} enough free GPUs, but {its} {what} spoken for: the job needs {need}, and the most left \
+                 is {have}. Slurm counts what jobs asked for, not what they use."
+            )
+        }
+        (Shortfall::Cpus { have: 0, .. }, _) => format!("{nodes} {has} no CPU free."),
+        (Shortfall::Memory { .. }, Some((need, have))) => {
+            format!("{nodes} {has} enough free CPUs, but at most {have} of memory left, not {need}.")
+        }
+        (_, Some((need, have))) => format!("{nodes} {has} at most {have} free, not {need}."),
+        (Shortfall::NotShared, _) => format!("{nodes} {is} in use, and cannot be shared with this job."),
+        (Shortfall::Reserved { from, maintenance }, _) => {
+            let purpose = if *maintenance { "maintenance" } else { "others" };
+            let soon = format!(" {}, before the job's {limit} would be up", names::when(*from));
+            format!("{nodes} {is} reserved for {purpose}{}.", if *from > 0 { &soon } else { "" })
+        }
+        (Shortfall::Promised { job, from }, _) => format!(
+            "{nodes} {has} room now, but {is} promised to jobs that are ahead. The longest gap ends {} with job {job}, \
+             before this job's {limit} would be up.",
+            names::when(*from)
+        ),
+        _ => format!("{nodes} {is} down or drained."),
+    };
+    if passed > 0 {
+        why += &format!(" That leaves {passed} of the {needed} that it needs.");
+    }
+    why
+}
+
+/// Whether the node could take a part of the job if it were empty.
+fn suits(case: &Case, fit: &NodeFit) -> bool {
+    let kind = case.cluster.kind_of(fit.node);
+    fit.shortfalls.iter().all(|shortfall| match shortfall {
+        Shortfall::Excluded | Shortfall::Features | Shortfall::Hardware => false,
+        Shortfall::Cpus { need, .. } => *need <= kind.cpus(),
+        Shortfall::Memory { need, .. } => *need <= kind.memory,
+        Shortfall::Gpus { model, need, .. } => *need <= kind.gpu_mask(model.as_deref()).count_ones(),
+        _ => true,
+    })
+}
