@@ -2,7 +2,8 @@
 
 use super::Cost;
 use super::case::Case;
-use crate::cluster::{Resource, Share};
+use crate::cluster::Share;
+use crate::scheduler;
 use crate::script::Sharing;
 use crate::units::Minutes;
 use crate::units::words::{count as counted, ratio, thousands};
@@ -26,7 +27,7 @@ pub(super) fn count(case: &Case) -> Option<Cost> {
     let factors = [case.job.qos, partition.qos].map(|qos| cluster.qos[qos?].usage_factor);
     let factor = factors[0].or(factors[1]);
     if !partition.billing.is_empty() || factor.is_some() {
-        let rate = if partition.billing.is_empty() { cpus * 1000 } else { billing_rate(case)? };
+        let rate = scheduler::billing(cluster, run.partition, &run.shares);
         let unit = if cluster.site.billing_unit.is_empty() { "billing unit" } else { &cluster.site.billing_unit };
         figure(rate.saturating_mul(factor.unwrap_or(1000).into()) / 1000, unit);
     }
@@ -37,25 +38,6 @@ pub(super) fn count(case: &Case) -> Option<Cost> {
     }];
     notes.extend(idle(case, cpus, gpus));
     Some(Cost { figures, notes })
-}
-
-/// In thousandths of a unit for each hour.
-fn billing_rate(case: &Case) -> Option<u64> {
-    let partition = &case.cluster.partitions[case.run?.partition];
-    let on_node = |share: &Share| {
-        let parts = partition.billing.iter().map(|(resource, weight)| match resource {
-            Resource::Cpus => weight.saturating_mul(share.cpus.into()),
-            Resource::Memory => weight.saturating_mul(share.memory.0) / 1024,
-            Resource::Nodes => *weight,
-            Resource::Gpus(model) => {
-                let gpus = share.gpus & case.cluster.kind_of(share.node).gpu_mask(model.as_deref());
-                weight.saturating_mul(gpus.count_ones().into())
-            }
-            Resource::Billing => 0,
-        });
-        parts.fold(0, if partition.bills_largest { u64::max } else { u64::saturating_add })
-    };
-    case.held(&on_node)
 }
 
 fn idle(case: &Case, cpus: u64, gpus: u64) -> Option<String> {
