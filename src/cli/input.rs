@@ -1,6 +1,6 @@
 //! Reads the files and options that the commands share.
 
-use crate::capture::{self, MAX_CAPTURE_BYTES, snapshot};
+use crate::capture::{self, MAX_CAPTURE_BYTES};
 use crate::cluster::profile::{self, shipped};
 use crate::cluster::{Cluster, Load, Queue, User};
 use crate::scheduler::Scene;
@@ -75,13 +75,9 @@ fn read_cluster(name: &str, notes: &mut Vec<String>) -> Result<(Cluster, Option<
 }
 
 fn read_queue(name: &str, cluster: &Cluster, notes: &mut Vec<String>) -> Result<Queue, String> {
-    let mut text = read_named(name, "queue", &Load::ALL.map(Load::name))?;
-    if !snapshot::is_snapshot(&text) {
-        let capture = capture::read(&text).map_err(|cause| format!("{name}: {cause}"))?;
-        notes.extend(capture.notes);
-        text = snapshot::write(&capture.cluster, &capture.queue);
-    }
-    snapshot::read(&text, cluster).map_err(|cause| format!("{name}: {cause}"))
+    let capture = capture::read(&read_named(name, "queue", &Load::ALL.map(Load::name))?)?;
+    notes.extend(capture.notes);
+    (capture.cluster == *cluster).then_some(capture.queue).ok_or_else(|| format!("{name} is of another cluster"))
 }
 
 /// Reads a file that was named where one of `built_in` could have stood.

@@ -1,13 +1,12 @@
 //! The facts about one job that every part of a report draws on.
 
-use crate::cluster::{Cluster, Job, Partition, PartitionId, Run, Share, User};
+use crate::cluster::{Cluster, Job, Partition, Run, Share};
 use crate::scheduler::{self, Cause, Outcome, Scene, Submission, Terms};
 use crate::script::Options;
 
 pub(super) struct Case<'a> {
     pub scene: &'a Scene,
     pub cluster: &'a Cluster,
-    pub user: &'a User,
     pub options: &'a Options,
     pub job: &'a Job,
     /// `None` if the controller does not admit the job.
@@ -15,7 +14,6 @@ pub(super) struct Case<'a> {
     /// Where it starts now or, failing that, on an empty cluster.
     pub run: Option<&'a Run>,
     /// The partition that the verdict is about.
-    pub partition_id: PartitionId,
     pub partition: &'a Partition,
     pub terms: Terms,
 }
@@ -23,7 +21,6 @@ pub(super) struct Case<'a> {
 impl<'a> Case<'a> {
     pub fn new(
         scene: &'a Scene,
-        user: &'a User,
         submission: &'a Submission,
         outcome: Option<&'a Outcome>,
         ideal: Option<&'a Run>,
@@ -37,7 +34,7 @@ impl<'a> Case<'a> {
         };
         let (partition, terms) = (&cluster.partitions[partition_id], scheduler::terms(cluster, job, partition_id));
         let options = &submission.options;
-        Some(Self { scene, cluster, user, options, job, outcome, run, partition_id, partition, terms })
+        Some(Self { scene, cluster, options, job, outcome, run, partition, terms })
     }
 
     pub fn starts(&self) -> bool {

@@ -61,7 +61,8 @@ pub fn ending(report: &Report, scene: &Scene, usage: Usage) -> Option<Ending> {
     let memory_needed = memory.filter(|(need, have)| need > have);
     let (id, node) = (job.id.max(1), &scene.cluster().nodes()[run.shares.first()?.node].name);
     let (kind, headline, slurm) = if memory_needed.is_some() {
-        let log = format!("Detected 1 oom_kill event in StepId={id}.batch. Some of the step tasks have been OOM Killed.");
+        let log =
+            format!("Detected 1 oom_kill event in StepId={id}.batch. Some of the step tasks have been OOM Killed.");
         (EndingKind::OutOfMemory, "Killed: out of memory".into(), format!("OUT_OF_MEMORY\nslurmstepd: error: {log}"))
     } else if time_needed.is_some() {
         let log = format!("*** JOB {id} ON {node} CANCELLED AT … DUE TO TIME LIMIT ***");

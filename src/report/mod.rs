@@ -40,10 +40,19 @@ pub fn analyze(text: &str, scene: &Scene, user: &User) -> Report {
     let mut findings =
         rules::check(&Context { script: &script, scene, user, submission: &submission, run: ideal.as_ref() });
 
-    let case = Case::new(scene, user, &submission, outcome.as_ref(), ideal.as_ref());
+    let case = Case::new(scene, &submission, outcome.as_ref(), ideal.as_ref());
     let mut misfits = Vec::new();
     let case = case.as_ref();
-    let verdict = Judge { scene, user, script: &script, submission: &submission, case, findings: &mut findings, misfits: &mut misfits }.verdict();
+    let verdict = Judge {
+        scene,
+        user,
+        script: &script,
+        submission: &submission,
+        case,
+        findings: &mut findings,
+        misfits: &mut misfits,
+    }
+    .verdict();
     sort_by_key(&mut findings, |finding| (finding.span.start as i64, Severity::Error as i64 - finding.severity as i64));
 
     let defaults = case.map(request::defaults).unwrap_or_default();

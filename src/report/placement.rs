@@ -35,7 +35,8 @@ pub(super) fn draw(case: &Case) -> Option<Placement> {
         }
         first_task = first_task.saturating_add(share.tasks);
     }
-    let (least, most) = run.shares.iter().fold((u32::MAX, 0), |(low, high), it| (it.tasks.min(low), it.tasks.max(high)));
+    let (least, most) =
+        run.shares.iter().fold((u32::MAX, 0), |(low, high), it| (it.tasks.min(low), it.tasks.max(high)));
     let spread = match run.shares.len() {
         1 => count(most, "task"),
         _ if least == most => format!("{} on each", count(most, "task")),
@@ -56,9 +57,16 @@ pub(super) fn draw(case: &Case) -> Option<Placement> {
 fn others_on(case: &Case, node: NodeId) -> Share {
     let mut sum = Share::default();
     let Some(Outcome::Starts(start)) = case.outcome else { return sum };
-    for (job, share) in case.scene.jobs_on(node) {
+    let shares = case
+        .scene
+        .queue()
+        .jobs
+        .iter()
+        .flat_map(|job| job.run.iter().flat_map(move |run| run.shares.iter().map(move |share| (job, share))));
+    for (job, share) in shares.filter(|(_, share)| share.node == node) {
         if start.victims.iter().all(|victim| victim.job != job.id) {
-            (0..MAX_SOCKETS).for_each(|socket| sum.cores[socket] = sum.cores[socket].saturating_add(share.cores[socket]));
+            (0..MAX_SOCKETS)
+                .for_each(|socket| sum.cores[socket] = sum.cores[socket].saturating_add(share.cores[socket]));
             sum.memory.0 = sum.memory.0.saturating_add(share.memory.0);
             sum.gpus |= share.gpus;
         }

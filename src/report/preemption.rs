@@ -4,8 +4,8 @@ use super::case::Case;
 use super::names;
 use crate::cluster::{Cluster, Effect, Job, PartitionId, PreemptMode, PreemptType};
 use crate::scheduler::{self, Outcome, Victim};
-use crate::units::words::{count, list};
 use crate::units::duration_in_words;
+use crate::units::words::{count, list};
 
 const VICTIMS_NAMED: usize = 4;
 

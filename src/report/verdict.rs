@@ -73,7 +73,12 @@ impl Judge<'_> {
                 };
                 obstacle.iter().for_each(|obstacle| self.report(code, headline, obstacle));
                 let why = obstacle.into_iter().map(|obstacle| obstacle.why).collect();
-                Verdict { status: Status::Refused, headline: headline.into(), slurm: refusal.as_ref().map(printed), why }
+                Verdict {
+                    status: Status::Refused,
+                    headline: headline.into(),
+                    slurm: refusal.as_ref().map(printed),
+                    why,
+                }
             }
         }
     }
@@ -92,7 +97,12 @@ impl Judge<'_> {
     fn report(&mut self, code: &'static str, message: &str, obstacle: &Obstacle) {
         let directive = obstacle.flags.iter().chain(&[Flag::Partition]).find_map(|&flag| self.script.directive(flag));
         let span = directive.or(self.script.directives.first()).map_or(0..0, |directive| directive.span.clone());
-        let own = |finding: &Finding| finding.severity == Severity::Error && !span.is_empty() && finding.span.start >= span.start && finding.span.end <= span.end;
+        let own = |finding: &Finding| {
+            finding.severity == Severity::Error
+                && !span.is_empty()
+                && finding.span.start >= span.start
+                && finding.span.end <= span.end
+        };
         if !self.findings.iter().any(own) {
             let mut finding = Finding::new(code, Severity::Error, span, message.into());
             finding.hint(&obstacle.why);
@@ -102,7 +112,9 @@ impl Judge<'_> {
 
     fn error_on(&self, line: usize) -> Option<&Finding> {
         let errors = self.findings.iter().filter(|finding| finding.severity == Severity::Error);
-        errors.filter(|finding| !SCHEDULER_CODES.contains(&finding.code)).find(|it| self.script.line_at(it.span.start) == line)
+        errors
+            .filter(|finding| !SCHEDULER_CODES.contains(&finding.code))
+            .find(|it| self.script.line_at(it.span.start) == line)
     }
 }
 

@@ -5,13 +5,14 @@ mod finding;
 pub use finding::{Finding, Fix, Severity};
 
 use crate::cluster::{Run, User};
-use crate::scheduler::Submission;
+use crate::scheduler::{Scene, Submission};
 use crate::script::Script;
 
 /// What the rules look at.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub script: &'a Script,
+    pub scene: &'a Scene,
     pub user: &'a User,
     pub submission: &'a Submission,
     /// Where the job lands on the empty cluster, if it can run at all.

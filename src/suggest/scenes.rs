@@ -1,7 +1,6 @@
 //! The practice queues of one cluster, each built when it is first wanted.
 
 use crate::cluster::{Cluster, Load, Origin};
-use crate::practice;
 use crate::scheduler::Scene;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -26,7 +25,7 @@ impl Scenes {
         let mut built = self.built.borrow_mut();
         let scene = match built.iter().position(|(known, _)| *known == origin) {
             Some(index) => built.remove(index).1,
-            None => Scene::new(self.cluster.clone(), practice::queue(&self.cluster, load, seed)),
+            None => Scene::new(self.cluster.clone(), crate::cluster::Queue::default()),
         };
         if built.len() == KEPT {
             built.remove(0);

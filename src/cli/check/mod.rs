@@ -26,6 +26,7 @@ pub fn run(args: &Args, passed: &mut bool) -> Result<String, String> {
     *passed = !report.has_errors();
     let job = report.submission.job.clone().filter(|_| report.outcome.is_some());
     let forecast = job.map(|job| Forecaster::new(&loaded.scene, &[job]).finish());
-    let name = args.script.file_name().filter(|&name| name != "-").map_or("sbatch".into(), |name| name.to_string_lossy());
+    let name =
+        args.script.file_name().filter(|&name| name != "-").map_or("sbatch".into(), |name| name.to_string_lossy());
     Ok(format!("{:#}\n", json::report(&name, &report, &loaded, forecast.as_ref())))
 }
