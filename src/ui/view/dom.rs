@@ -5,7 +5,7 @@ use gloo::timers::callback::Timeout;
 use js_sys::Reflect;
 use leptos::prelude::{document, window};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Element, Event, HtmlElement};
+use web_sys::{Element, Event, EventTarget, HtmlElement};
 
 /// A property of any object, or `undefined`.
 #[inline(never)]
@@ -57,7 +57,19 @@ pub fn focus(id: &str) {
     after_drawing(move || _ = by_id(&id).map(|element| element.focus()));
 }
 
-/// Listens to the window for the rest of the page's life.
+/// Listens to the window until the component that asks has gone.
 pub fn on_window(event: &'static str, handler: Box<dyn Fn(&Event)>) {
-    EventListener::new_with_options(&window(), event, EventListenerOptions::enable_prevent_default(), handler).forget();
+    super::Var::new(listen(&window(), event, handler));
+}
+
+#[inline(never)]
+pub(super) fn listen(target: &EventTarget, event: &'static str, handler: Box<dyn Fn(&Event)>) -> EventListener {
+    EventListener::new_with_options(target, event, EventListenerOptions::enable_prevent_default(), handler)
+}
+
+/// Scrolls an element into view, as far from the edges as its `scroll-margin` asks.
+pub fn reveal(id: &str) {
+    if let Some(element) = by_id(id) {
+        element.scroll_into_view();
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::element::{Content, El, Handler, Identity, Parts};
 use super::reactive::render_effect;
-use gloo::events::{EventListener, EventListenerOptions};
+use gloo::events::EventListener;
 use js_sys::Reflect;
 use leptos::prelude::{Owner, RenderEffect, document, untrack};
 use std::cell::RefCell;
@@ -13,7 +13,7 @@ use web_sys::{Element, HtmlElement, Node};
 const SVG: &str = "http://www.w3.org/2000/svg";
 
 /// Starts Leptos and shows a view at the end of `parent` for the rest of the page's life.
-pub fn mount(parent: &HtmlElement, view: fn() -> El) {
+pub fn mount(parent: &HtmlElement, view: Box<dyn FnOnce() -> El>) {
     let element: Element = parent.clone().into();
     leptos::mount::mount_to(parent.clone(), move || {
         let place = Place { parent: element, svg: false, owner: Owner::new() };
@@ -195,11 +195,11 @@ impl Drawn {
             }
             let slot = Rc::new(RefCell::new(handler));
             let current = slot.clone();
-            let options = EventListenerOptions::enable_prevent_default();
-            let listener = EventListener::new_with_options(&self.inside.parent, event, options, move |event| {
+            let call = move |event: &_| {
                 let handler = current.borrow().clone();
                 handler(event);
-            });
+            };
+            let listener = super::dom::listen(&self.inside.parent, event, Box::new(call));
             self.listeners.truncate(index);
             self.listeners.push((event, slot, listener));
         }

@@ -37,7 +37,11 @@ impl<T: 'static> Var<T> {
 
     /// Does nothing once the component that made this state has gone.
     pub fn set(self, value: T) {
-        write(self.slot, Rc::new(value));
+        self.set_shared(Rc::new(value));
+    }
+
+    pub fn set_shared(self, value: Rc<T>) {
+        write(self.slot, value);
         self.changed.notify();
     }
 

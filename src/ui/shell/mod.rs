@@ -1,0 +1,50 @@
+//! The frame around every view: starting up, the header, and passing messages.
+
+mod header;
+mod help;
+mod start;
+
+pub use start::start;
+
+use super::state::{View, app};
+use super::view::{El, component, el, live, nothing};
+use super::widgets::{Icon, Tone, button, icon_button, sentence};
+use super::{add_cluster, build, lessons, queue, share};
+use gloo::timers::callback::Timeout;
+use std::cell::Cell;
+
+const MESSAGE_MS: u32 = 5000;
+
+fn frame() -> El {
+    queue::provide();
+    let main = live(|| {
+        let main = el("main").id("main").attr("tabindex", "-1");
+        main.child(match *app().view.get() {
+            View::Build => component(build::page),
+            View::Lessons => component(lessons::page),
+            View::AddCluster => component(add_cluster::page),
+        })
+    });
+    let notices = el("section.notices").label("Notices").child(component(share::notices));
+    el("div.app").child(component(header::header)).child(notices).child(main).child(component(toast))
+}
+
+/// The latest message. Good news goes by itself, unless it has a button that someone may still be reaching for.
+fn toast() -> El {
+    let timer = Cell::new(None);
+    live(move || {
+        let message = app().message.get();
+        let dismiss = || app().message.set(None);
+        timer.set(None);
+        let shown = Option::as_ref(&message).map_or_else(nothing, |message| {
+            if message.tone == Tone::Good && !message.offers_undo {
+                timer.set(Some(Timeout::new(MESSAGE_MS, dismiss)));
+            }
+            let undo = message.offers_undo.then(|| button("small", "Undo").on_click(|| app().travel(true)));
+            let close = icon_button("quiet small", Icon::CLOSE, "").label("Dismiss").on_click(dismiss);
+            let toast = el("div.toast").class(message.tone.class(), true).child(message.tone.icon());
+            toast.child(sentence("p", &message.text)).maybe(undo).child(close)
+        });
+        el("div.toasts").attr("role", "status").child(shown)
+    })
+}
