@@ -3,6 +3,7 @@
 mod add_cluster;
 mod build;
 mod lessons;
+mod pending;
 pub mod platform;
 mod queue;
 pub mod share;

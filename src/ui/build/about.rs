@@ -8,13 +8,15 @@ use crate::ui::widgets::{Tone, fold, notice, prose, sentence};
 pub fn cluster() -> El {
     let venue = app().venue.get();
     let site = &venue.cluster.site;
-    let linked = matches!(venue.source, Source::Linked(_))
-        .then(|| notice(Tone::Warning, sentence("p", "This profile came by link. It is somebody else's, not this site's.")));
+    let linked = matches!(venue.source, Source::Linked(_)).then(|| {
+        notice(Tone::Warning, sentence("p", "This profile came by link. It is somebody else's, not this site's."))
+    });
     let invented = if site.illustrative { "The hardware here is illustrative, not a list of real nodes." } else { "" };
 
     let mut sources = el("ul");
     for source in &site.sources {
-        let title = if source.url.is_empty() { el("span") } else { el("a").attr("href", &source.url).attr("target", "_blank") };
+        let title =
+            if source.url.is_empty() { el("span") } else { el("a").attr("href", &source.url).attr("target", "_blank") };
         sources.push(el("li").child(title.text(&source.title)));
     }
     let assumed = site.assumptions.iter().fold(el("ul"), |list, fact| list.child(prose(el("li"), &fact.text)));

@@ -58,7 +58,8 @@ pub fn list(board: Board) -> El {
         list.push(card(finding, &report.script, board));
     }
     let cut = report.findings.len() > MOST_SHOWN;
-    list.class("needed", cut || board.editor.is_paged()).add("p.hint", if cut { "Fix these to see the rest." } else { "" })
+    list.class("needed", cut || board.editor.is_paged())
+        .add("p.hint", if cut { "Fix these to see the rest." } else { "" })
 }
 
 /// `1 error and 2 notes`.

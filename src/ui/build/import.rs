@@ -30,7 +30,9 @@ pub fn open_file(event: &Event) {
         let name = file.name();
         match platform::read_file(file, MAX_SCRIPT_BYTES).await {
             Ok(text) if text.trim_ascii().is_empty() => app().complain(&format!("{name} is empty.")),
-            Ok(text) if text.contains('\0') => app().complain(&format!("{name} is not a text file, so it cannot be a script.")),
+            Ok(text) if text.contains('\0') => {
+                app().complain(&format!("{name} is not a text file, so it cannot be a script."))
+            }
             Ok(text) => replace(text, format!("Opened {name}.")),
             Err(cause) => app().complain(&cause),
         }
@@ -51,7 +53,8 @@ fn paste(event: &Event, board: Board) {
     let data = event.unchecked_ref::<ClipboardEvent>().clipboard_data();
     let text = data.and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default();
     let in_editor = within(event, "#script");
-    let has_shebang = text.trim_start_matches(['\u{feff}', ' ', '\r', '\n']).starts_with("#!") && text.trim_ascii().contains('\n');
+    let has_shebang =
+        text.trim_start_matches(['\u{feff}', ' ', '\r', '\n']).starts_with("#!") && text.trim_ascii().contains('\n');
     if !in_editor && within(event, "input[type=text],textarea,dialog") {
         return;
     }

@@ -43,7 +43,8 @@ pub fn page() -> El {
     let board = Board { light, form: Form::new(), editor: Editor::new(light), pane: Var::new(Pane::Steps) };
     import::listen(board);
     live(move || {
-        let results = el("div.results").child(component(move || previews(light))).child(component(move || script(board)));
+        let results =
+            el("div.results").child(component(move || previews(light))).child(component(move || script(board)));
         el("div.build")
             .attr("data-pane", PANES[*board.pane.get() as usize].1)
             .add("h1.unseen", "Build a job script")
@@ -58,10 +59,12 @@ pub fn page() -> El {
 fn pane_switch(shown: Var<Pane>) -> El {
     let mut switch = el("nav.pane-switch").label("Parts of the builder");
     for (pane, name) in PANES {
-        switch.push(bare_button("button").attr_if("aria-current", "true", pane == *shown.get()).text(name).on_click(move || {
-            shown.set(pane);
-            dom::reveal("main");
-        }));
+        switch.push(bare_button("button").attr_if("aria-current", "true", pane == *shown.get()).text(name).on_click(
+            move || {
+                shown.set(pane);
+                dom::reveal("main");
+            },
+        ));
     }
     switch
 }
@@ -70,7 +73,10 @@ fn previews(light: Spotlight) -> El {
     let tab = Var::new(0);
     live(move || {
         let chosen = *tab.get();
-        let panel = el("div.panel").id("preview").attr("role", "tabpanel").attr("aria-labelledby", &format!("preview-{chosen}"));
+        let panel = el("div.panel")
+            .id("preview")
+            .attr("role", "tabpanel")
+            .attr("aria-labelledby", &format!("preview-{chosen}"));
         let panel = panel.child(match chosen {
             0 => placement::pane(light),
             1 => component(queue::queue_pane),

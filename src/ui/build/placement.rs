@@ -23,7 +23,8 @@ pub fn pane(light: Spotlight) -> El {
     live(move || {
         let report = app().report.get();
         let picture = report.placement.as_ref().map_or_else(|| nowhere(&report), |found| picture(found, light));
-        let note = |list: El, note: &crate::report::Note| list.child(light.link(prose(el("li"), &note.text), &[note.flag]));
+        let note =
+            |list: El, note: &crate::report::Note| list.child(light.link(prose(el("li"), &note.text), &[note.flag]));
         let defaults = (!report.defaults.is_empty()).then(|| report.defaults.iter().fold(el("ul.defaults.hint"), note));
         el("div.stack.tight").child(picture).maybe(defaults.map(|list| list.label("Where the script is silent")))
     })
@@ -36,7 +37,9 @@ fn nowhere(report: &Report) -> El {
     }
     let mut rows = el("tbody");
     for misfit in &report.misfits {
-        rows.push(el("tr").child(prose(el("th").attr("scope", "row"), &misfit.nodes)).child(prose(el("td"), &misfit.lack)));
+        rows.push(
+            el("tr").child(prose(el("th").attr("scope", "row"), &misfit.nodes)).child(prose(el("td"), &misfit.lack)),
+        );
     }
     el("table").child(el("thead").child(el("tr").add("th", "Nodes").add("th", "Why the job does not fit"))).child(rows)
 }
@@ -45,9 +48,8 @@ fn picture(placement: &Placement, light: Spotlight) -> El {
     let grid = |nodes: &[NodePicture]| nodes.iter().map(|shown| node(shown, light)).fold(el("div.nodes"), El::child);
     let (first, rest) = placement.nodes.split_at(placement.nodes.len().min(NODES_IN_VIEW));
     let more = rest.iter().map(|node| node.count).sum::<u32>() + placement.hidden;
-    let unseen = (placement.hidden > 0).then(|| {
-        el("p.hint").text(&format!("The picture leaves out {}.", words::count(placement.hidden, "node")))
-    });
+    let unseen = (placement.hidden > 0)
+        .then(|| el("p.hint").text(&format!("The picture leaves out {}.", words::count(placement.hidden, "node"))));
     let folded = (more > 0).then(|| fold(&words::count(more, "more node"), el("div").child(grid(rest)).maybe(unseen)));
     el("figure.placement.stack.tight")
         .class("hypothetical", placement.hypothetical)
@@ -58,10 +60,13 @@ fn picture(placement: &Placement, light: Spotlight) -> El {
 }
 
 fn node(node: &NodePicture, light: Spotlight) -> El {
-    let alike = (node.count > 1).then(|| el("span.badge.note").text(&format!("× {}", words::thousands(node.count.into()))));
+    let alike =
+        (node.count > 1).then(|| el("span.badge.note").text(&format!("× {}", words::thousands(node.count.into()))));
     let head = el("div.node-head").add("strong", &node.name).maybe(alike).add("span.hint", &node.hardware);
-    let fine = node.sockets.iter().flatten().any(|segment| segment.cpus == 1 && matches!(segment.owner, Owner::Task(10..)));
-    let sockets = node.sockets.iter().map(|segments| socket(segments)).fold(el("div.sockets").class("fine", fine), El::child);
+    let fine =
+        node.sockets.iter().flatten().any(|segment| segment.cpus == 1 && matches!(segment.owner, Owner::Task(10..)));
+    let sockets =
+        node.sockets.iter().map(|segments| socket(segments)).fold(el("div.sockets").class("fine", fine), El::child);
     let gpu = |(index, owner): (usize, &Owner)| cell("span.gpu", *owner).text(&format!("GPU {index}"));
     let gpus = node.gpus.iter().enumerate().map(gpu).fold(el("div.gpus"), El::child);
     el("div.node")
@@ -96,7 +101,9 @@ fn socket(segments: &[Segment]) -> El {
 
 fn cell(selector: &'static str, owner: Owner) -> El {
     match owner {
-        Owner::Task(rank) => el(selector).class("task", true).style(&format!("--fill:var(--task-{})", rank % TASK_COLOURS)),
+        Owner::Task(rank) => {
+            el(selector).class("task", true).style(&format!("--fill:var(--task-{})", rank % TASK_COLOURS))
+        }
         other => el(selector).class(["held", "other", "blocked", "free"][kind(other) - 1], true),
     }
 }

@@ -21,8 +21,13 @@ pub fn card(board: Board) -> El {
         let report = app().report.get();
         let status = report.verdict.status;
         let picture = [Icon::CHECK, Icon::CLOCK, Icon::WARNING, Icon::CLOSE][status as usize];
-        let words = el("div").child(el("h2").id("verdict").child(component(queue::headline))).child(sentence("p.summary", &report.summary));
-        let head = el("div.verdict-head").child(el("span.seal").child(icon(picture))).child(words).child(marks(&report, board));
+        let words = el("div")
+            .child(el("h2").id("verdict").child(component(queue::headline)))
+            .child(sentence("p.summary", &report.summary));
+        let head = el("div.verdict-head")
+            .child(el("span.seal").child(icon(picture)))
+            .child(words)
+            .child(marks(&report, board));
         el("section.card.verdict")
             .class(status.name(), true)
             .label("Verdict")
@@ -51,7 +56,10 @@ fn marks(report: &Report, board: Board) -> El {
     let tally = findings::gravest(&report.findings).map(|gravest| {
         let (tone, at) = (findings::tone(gravest.severity), gravest.span.start);
         let tally = bare_button("button.badge").class(tone.class(), true).attr("title", "Show in the script");
-        tally.child(tone.icon()).text(&findings::tally(&report.findings)).on_click(move || board.editor.go_to(at, board))
+        tally
+            .child(tone.icon())
+            .text(&findings::tally(&report.findings))
+            .on_click(move || board.editor.go_to(at, board))
     });
     let queue = match &app().scene.get().queue().origin {
         Origin::Empty => "an empty cluster".into(),
@@ -71,11 +79,17 @@ fn details(report: &Report, board: Board) -> El {
     let mut why = el("div.stack.tight");
     verdict.why.iter().for_each(|reason| why.push(prose(el("p"), reason)));
     // A refusal says its cause above, so its finding adds only the fixes. Any other error must be spelt out.
-    let error = findings::gravest(&report.findings).filter(|finding| finding.severity == Severity::Error).map(|error| {
-        let unsaid = matches!(verdict.status, Status::Starts | Status::Waits);
-        let message = unsaid.then(|| prose(el("p").add("strong", "But the script has an error: "), &error.message));
-        el("div.stack.tight").maybe(message).child(findings::ways(findings::fixes(error), error, &report.script, board))
-    });
+    let error =
+        findings::gravest(&report.findings).filter(|finding| finding.severity == Severity::Error).map(|error| {
+            let unsaid = matches!(verdict.status, Status::Starts | Status::Waits);
+            let message = unsaid.then(|| prose(el("p").add("strong", "But the script has an error: "), &error.message));
+            el("div.stack.tight").maybe(message).child(findings::ways(
+                findings::fixes(error),
+                error,
+                &report.script,
+                board,
+            ))
+        });
     let assumed = (!report.assumptions.is_empty()).then(|| {
         let summary = format!("Rests on {}", count(report.assumptions.len() as u64, "assumed fact"));
         fold(&summary, bullets("ul.hint", &report.assumptions))

@@ -9,7 +9,8 @@ use crate::ui::widgets::{Icon, bare_button, icon_button, select};
 use crate::ui::{platform, share};
 use wasm_bindgen_futures::spawn_local;
 
-const VIEWS: [(View, &str); 3] = [(View::Build, "Build"), (View::Lessons, "Lessons"), (View::AddCluster, "Add your cluster")];
+const VIEWS: [(View, &str); 3] =
+    [(View::Build, "Build"), (View::Lessons, "Lessons"), (View::AddCluster, "Add your cluster")];
 
 pub fn header() -> El {
     let index = &app().index;
@@ -36,9 +37,13 @@ fn undo() -> El {
         let button = icon_button("quiet", picture, "").label(name).attr("title", &format!("{name} ({keys})"));
         button.state("aria-disabled", !possible).on_click(move || app().travel(back))
     };
-    el("div.undo")
-        .child(step(Icon::UNDO, "Undo", "Ctrl+Z", true, !history.past.is_empty()))
-        .child(step(Icon::REDO, "Redo", "Ctrl+Shift+Z", false, !history.future.is_empty()))
+    el("div.undo").child(step(Icon::UNDO, "Undo", "Ctrl+Z", true, !history.past.is_empty())).child(step(
+        Icon::REDO,
+        "Redo",
+        "Ctrl+Shift+Z",
+        false,
+        !history.future.is_empty(),
+    ))
 }
 
 /// The site's clusters, then the user's own, then the one on show if it is neither.
@@ -47,7 +52,8 @@ fn picker() -> El {
     fetch_names(names);
     live(move || {
         let venue = app().venue.get();
-        let site = app().index.clusters.iter().zip(names.get().to_vec()).map(|(id, name)| (Source::Site(id.clone()), name));
+        let site =
+            app().index.clusters.iter().zip(names.get().to_vec()).map(|(id, name)| (Source::Site(id.clone()), name));
         let own = shelf::list(Shelf::Profiles).into_iter().map(|(name, text)| (Source::Own(text), name + " (yours)"));
         let (mut sources, mut options) = (Vec::new(), Vec::new());
         let note = match venue.source {

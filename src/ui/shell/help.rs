@@ -21,9 +21,15 @@ const TOPICS: [(&str, &[(&str, &str)]); 3] = [
     (
         "This page",
         &[
-            ("The script", "The questions, the fixes and your typing all change the same text. Every preview comes from it."),
+            (
+                "The script",
+                "The questions, the fixes and your typing all change the same text. Every preview comes from it.",
+            ),
             ("Your own script", "Open, paste or drop one to check it. Point at a line to learn what it does."),
-            ("The verdict", "It is simulated from the cluster's profile and the chosen queue. The real cluster has the last word."),
+            (
+                "The verdict",
+                "It is simulated from the cluster's profile and the chosen queue. The real cluster has the last word.",
+            ),
             ("Your data", "Nothing that you type leaves this browser, and no job is submitted."),
         ],
     ),
@@ -47,7 +53,9 @@ fn content() -> El {
     let link = el("a").attr("href", help).attr("target", "_blank").text("Get help from this site's staff");
     let mut content = el("div.stack").maybe((!help.is_empty()).then_some(link));
     for (title, terms) in TOPICS {
-        let term = |list: El, (term, meaning): &(&str, &str)| list.child(prose(el("dt"), term)).child(prose(el("dd"), meaning));
+        let term = |list: El, (term, meaning): &(&str, &str)| {
+            list.child(prose(el("dt"), term)).child(prose(el("dd"), meaning))
+        };
         content = content.add("h3", title).child(terms.iter().fold(el("dl.terms"), term));
     }
     content.add("p.hint", concat!("Jobsmith ", env!("CARGO_PKG_VERSION"), ", free software under the MIT licence."))

@@ -19,7 +19,8 @@ pub fn start() {
 async fn open() -> Result<(), String> {
     let index = read_index().await?;
     let wanted = share::opening().await;
-    let mut draft = wanted.unwrap_or_else(|| fresh(&index, platform::query("cluster").as_ref().unwrap_or(&index.default)));
+    let mut draft =
+        wanted.unwrap_or_else(|| fresh(&index, platform::query("cluster").as_ref().unwrap_or(&index.default)));
     let mut others = std::iter::once(&index.default).chain(&index.clusters);
     let mut problem = String::new();
     let venue = loop {
@@ -38,13 +39,16 @@ async fn open() -> Result<(), String> {
         problem = format!("{problem} Showing {} instead.", venue.cluster.site.name);
     }
     let body = document().body().ok_or("The page has no body.")?;
-    mount(&body, Box::new(move || {
-        App::start(index, draft, venue);
-        if !problem.is_empty() {
-            app().complain(&problem);
-        }
-        super::frame()
-    }));
+    mount(
+        &body,
+        Box::new(move || {
+            App::start(index, draft, venue);
+            if !problem.is_empty() {
+                app().complain(&problem);
+            }
+            super::frame()
+        }),
+    );
     platform::ready();
     Ok(())
 }

@@ -49,5 +49,7 @@ pub fn select(options: &[(String, String)], chosen: &str) -> El {
 
 /// Add `.on("change", ..)` and read [`dom::checked`].
 pub fn checkbox(label: &str, checked: bool) -> El {
-    el("label.check").child(el("input").attr("type", "checkbox").flag("checked", checked)).child(prose(el("span"), label))
+    el("label.check")
+        .child(el("input").attr("type", "checkbox").flag("checked", checked))
+        .child(prose(el("span"), label))
 }

@@ -73,7 +73,8 @@ impl<'a> Colours<'a> {
 
     /// A `#` that belongs to no word starts a comment.
     fn paint_comment(&mut self, line: &Span) {
-        let starts = |&at: &usize| self.script.text.as_bytes()[at] == b'#' && self.bytes[at - self.shown.start].0 == Ink::Gap;
+        let starts =
+            |&at: &usize| self.script.text.as_bytes()[at] == b'#' && self.bytes[at - self.shown.start].0 == Ink::Gap;
         if let Some(start) = self.clip(line).find(starts) {
             self.paint(&(start..line.end), Ink::Comment);
         }

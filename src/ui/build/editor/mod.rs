@@ -44,7 +44,8 @@ impl Editor {
 
     pub fn view(self, board: Board) -> El {
         let shell = Derived::new(|| Shell::read(&app().report.get().script));
-        let sheet = el("div.sheet").child(live(move || self.field())).child(live(move || self.lines(&shell.get(), board)));
+        let sheet =
+            el("div.sheet").child(live(move || self.field())).child(live(move || self.lines(&shell.get(), board)));
         el("div.editor").child(live(move || self.pager())).child(sheet).child(live(move || self.explanation()))
     }
 
@@ -114,7 +115,8 @@ impl Editor {
     }
 
     fn aim(self, pointer: bool, line: Option<usize>) {
-        let (at, light) = if pointer { (self.pointed_line, self.light.pointed) } else { (self.caret_line, self.light.focused) };
+        let (at, light) =
+            if pointer { (self.pointed_line, self.light.pointed) } else { (self.caret_line, self.light.focused) };
         at.change(line);
         light.change(line.map(|line| flags_on(&app().report.peek().script, line)).unwrap_or_default());
     }
@@ -144,7 +146,8 @@ impl Editor {
         let mut findings = findings.iter().skip_while(|finding| script.line_at(finding.span.start) < first).peekable();
         for index in first..=last {
             let span = script.lines.get(index).map_or(0..0, |line| line.span.clone());
-            let code = colours.write(el("div.code").state("aria-hidden", true), &span).number("data-line", index as i64 + 1);
+            let code =
+                colours.write(el("div.code").state("aria-hidden", true), &span).number("data-line", index as i64 + 1);
             let (mut margin, mut worst) = (el("div.margin"), None);
             while let Some(finding) = findings.next_if(|finding| script.line_at(finding.span.start) <= index) {
                 worst = worst.max(Some(finding.severity));
@@ -155,7 +158,9 @@ impl Editor {
             }
             let row = el("div.line").id(&format!("line-{index}")).class(worst.map_or("", |worst| worst.name()), true);
             let row = row.class("lit", self.light.is_on(&flags_on(script, index)));
-            lines.push(row.maybe(worst.map(|_| margin)).maybe(worst.map(|worst| findings::tone(worst).icon())).child(code));
+            lines.push(
+                row.maybe(worst.map(|_| margin)).maybe(worst.map(|worst| findings::tone(worst).icon())).child(code),
+            );
         }
         lines
     }
@@ -183,10 +188,14 @@ impl Editor {
     fn explanation(self) -> El {
         let (report, pointed) = (app().report.get(), *self.pointed_line.get());
         let line = pointed.or(*self.caret_line.get()).filter(|&line| line < report.script.lines.len());
-        let meaning = line.map(|line| (line, rules::explain(&report.script, line))).filter(|(_, text)| !text.is_empty());
+        let meaning =
+            line.map(|line| (line, rules::explain(&report.script, line))).filter(|(_, text)| !text.is_empty());
         let shown = match meaning {
-            Some((line, text)) => prose(el("span").add("strong", &format!("Line {} ", thousands(line as u64 + 1))), &text),
-            None => el("span.hint").text("Point at a line to learn what it does. You can type here, or paste or drop a script."),
+            Some((line, text)) => {
+                prose(el("span").add("strong", &format!("Line {} ", thousands(line as u64 + 1))), &text)
+            }
+            None => el("span.hint")
+                .text("Point at a line to learn what it does. You can type here, or paste or drop a script."),
         };
         // It is read out as the caret moves from line to line, but not as the pointer does.
         let spoken = pointed.is_none() && line.is_some() && app().history.get().typing_in.is_empty();
