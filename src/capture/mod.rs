@@ -2,6 +2,7 @@
 
 mod accounting;
 mod conf;
+mod hosts;
 mod jobs;
 mod nodes;
 mod notes;
@@ -11,10 +12,12 @@ mod record;
 mod request;
 mod sections;
 mod settings;
+pub mod snapshot;
 mod values;
 
-use crate::cluster::{Cluster, NodeId, Origin, Queue};
-use crate::units::{Seconds, hostlist, sort_by_key};
+use crate::cluster::{Cluster, NodeId, Origin, Queue, Topic};
+use crate::units::Seconds;
+use hosts::Hosts;
 use notes::Notes;
 use record::Record;
 use sections::{Section, Sections};
@@ -24,9 +27,6 @@ pub const COMMAND: &str = "(for what in config partition node job reservation to
     do scontrol -d show $what; done; for what in qos 'assoc tree' user; do sacctmgr -P show $what; done) > capture.txt";
 
 pub const MAX_CAPTURE_BYTES: usize = 256 << 20;
-
-/// How many node names all host lists together may hold, beyond one for each byte of the capture.
-const NAME_ALLOWANCE: usize = 2_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Capture {
@@ -41,23 +41,30 @@ pub fn read(text: &str) -> Result<Capture, String> {
     if text.len() > MAX_CAPTURE_BYTES {
         return Err("The capture is larger than the limit of 256 MiB".into());
     }
+    if snapshot::is_snapshot(text) {
+        return Err("This is a queue snapshot, which needs its cluster's profile; it is not a capture".into());
+    }
     let sections = Sections::split(text)?;
-    let mut reader = Reader { clock: sections.clock(), names_left: NAME_ALLOWANCE + text.len(), ..Reader::default() };
+    let mut reader = Reader { clock: sections.clock(), hosts: Hosts::for_text(text), ..Reader::default() };
     reader.queue.origin = Origin::Captured { clock: reader.clock };
+    reader.notes.topic = Some(Topic::Scheduler);
     reader.settings(&sections);
+    reader.notes.topic = Some(Topic::Hardware);
     reader.nodes(&sections)?;
+    reader.notes.topic = Some(Topic::Limits);
     reader.accounting(&sections);
+    reader.notes.topic = Some(Topic::Partitions);
     reader.partitions(&sections);
     reader.switches(sections.of(Section::Switch));
+    reader.notes.topic = None;
     reader.reservations(sections.of(Section::Reservation));
     reader.jobs(sections.of(Section::Job));
     reader.fill_with_placeholders();
     reader.put_default_accounts_first(&sections);
     sections.note_strays(&mut reader.notes);
-    if reader.names_left == 0 {
-        return Err("The capture's host lists together name more nodes than any cluster's do".into());
-    }
-    Ok(Capture { cluster: reader.cluster, queue: reader.queue, notes: reader.notes.into_sentences() })
+    reader.hosts.check()?;
+    reader.describe_site(&sections);
+    Ok(Capture { cluster: reader.cluster, queue: reader.queue, notes: reader.notes.sentences() })
 }
 
 /// The cluster and queue so far. Each module adds the step for its own section.
@@ -69,38 +76,17 @@ struct Reader {
     clock: Option<i64>,
     /// By node id.
     usage: Vec<occupancy::Usage>,
-    names_left: usize,
+    hosts: Hosts,
 }
 
 impl Reader {
     /// The known nodes of a host list, in node order.
     fn nodes_in(&mut self, list: Option<&str>) -> Vec<NodeId> {
-        let (Some(list), 1..) = (list, self.names_left) else { return Vec::new() };
-        let names = hostlist::expand(list).unwrap_or_else(|_| {
-            self.notes.about("Host lists that could not be read are taken as empty", list);
-            Vec::new()
-        });
-        self.names_left = self.names_left.saturating_sub(names.len());
-        let mut nodes = Vec::new();
-        for name in &names {
-            match self.cluster.node_named(name) {
-                Some(node) => nodes.push(node),
-                None => self.notes.about("Nodes that are named but not described are left out", name),
-            }
-        }
-        in_node_order(nodes)
+        list.map(|list| self.hosts.find(list, &self.cluster, &mut self.notes)).unwrap_or_default()
     }
 
     /// A time stamp, as seconds from the moment of the capture.
     fn moment(&self, record: &Record, key: &str) -> Option<Seconds> {
         Some(values::timestamp(record.get(key)?)? - self.clock?)
     }
-}
-
-fn in_node_order(mut nodes: Vec<NodeId>) -> Vec<NodeId> {
-    if !nodes.is_sorted() {
-        sort_by_key(&mut nodes, |&node| (node as i64, 0));
-    }
-    nodes.dedup();
-    nodes
 }

@@ -4,7 +4,7 @@ use super::conf::{self, Entries};
 use super::occupancy::Usage;
 use super::record::Record;
 use super::sections::{Section, Sections};
-use super::{Reader, in_node_order, values};
+use super::{Reader, hosts::in_node_order, values};
 use crate::cluster::{GpuSet, MAX_GPUS, MAX_SOCKETS, NodeKind, NodeState, NodeStatus, Switch};
 use crate::units::{Mib, Seconds, hostlist};
 use std::collections::HashMap;
@@ -135,19 +135,17 @@ impl Reader {
         }
         for level in 0..MAX_SWITCH_LEVELS as u32 {
             for (index, list) in below.iter().enumerate() {
-                if switches[index].level != level || self.names_left == 0 {
+                if switches[index].level != level {
                     continue;
                 }
-                let names = hostlist::expand(list).unwrap_or_default();
-                self.names_left = self.names_left.saturating_sub(names.len());
+                let names = self.hosts.names(list, &mut self.notes);
                 let children = || names.iter().filter_map(|name| by_name.get(name)).map(|&child| &switches[child]);
                 if children().any(|child| child.level >= level) {
                     switches[index].level += 1;
-                } else if switches[index].nodes.is_empty() {
-                    let nodes: Vec<_> =
-                        children().flat_map(|child| &child.nodes).copied().take(self.names_left).collect();
-                    self.names_left -= nodes.len();
-                    switches[index].nodes = in_node_order(nodes);
+                } else if switches[index].nodes.is_empty()
+                    && self.hosts.afford(children().fold(0, |sum, child| child.nodes.len().saturating_add(sum)))
+                {
+                    switches[index].nodes = in_node_order(children().flat_map(|child| &child.nodes).copied().collect());
                 }
             }
         }

@@ -1,14 +1,20 @@
 //! What a capture lacked or what was not understood, told once for each kind.
 
+use crate::cluster::{Assumption, Topic};
 use crate::units::words;
 
 const EXAMPLES: usize = 3;
 const LONGEST_EXAMPLE: usize = 60;
 
 #[derive(Default)]
-pub(super) struct Notes(Vec<Note>);
+pub(super) struct Notes {
+    /// What the next notes are about; `None` for the queue.
+    pub topic: Option<Topic>,
+    notes: Vec<Note>,
+}
 
 struct Note {
+    topic: Option<Topic>,
     text: &'static str,
     examples: Vec<String>,
     more: bool,
@@ -21,11 +27,11 @@ impl Notes {
 
     /// Adds a note, with the name of one more thing that it is about.
     pub fn about(&mut self, text: &'static str, example: &str) {
-        let index = self.0.iter().position(|note| note.text == text).unwrap_or_else(|| {
-            self.0.push(Note { text, examples: Vec::new(), more: false });
-            self.0.len() - 1
+        let index = self.notes.iter().position(|note| note.text == text).unwrap_or_else(|| {
+            self.notes.push(Note { topic: self.topic, text, examples: Vec::new(), more: false });
+            self.notes.len() - 1
         });
-        let note = &mut self.0[index];
+        let note = &mut self.notes[index];
         if note.more || example.is_empty() {
             return;
         }
@@ -36,11 +42,21 @@ impl Notes {
         }
     }
 
-    pub fn into_sentences(self) -> Vec<String> {
-        let sentence = |note: &Note| match note.examples[..] {
-            [] => format!("{}.", note.text),
-            _ => format!("{}: {}.", note.text, words::list(&note.examples, "and")),
-        };
-        self.0.iter().map(sentence).collect()
+    pub fn sentences(&self) -> Vec<String> {
+        self.notes.iter().map(Note::sentence).collect()
+    }
+
+    /// The notes about the cluster itself, for its profile.
+    pub fn assumptions(&self) -> Vec<Assumption> {
+        self.notes.iter().filter_map(|note| Some(Assumption { topic: note.topic?, text: note.sentence() })).collect()
+    }
+}
+
+impl Note {
+    fn sentence(&self) -> String {
+        match self.examples[..] {
+            [] => format!("{}.", self.text),
+            _ => format!("{}: {}.", self.text, words::list(&self.examples, "and")),
+        }
     }
 }

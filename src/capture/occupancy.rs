@@ -47,9 +47,12 @@ impl Usage {
     }
 
     /// Gives out as much of a share as is free.
-    fn grant(&mut self, mut share: Share, kind: &NodeKind) -> Share {
-        for (cores, free) in share.cores.iter_mut().zip(&mut self.free.cores) {
-            *cores = (*cores).min(*free);
+    pub fn grant(&mut self, mut share: Share, kind: &NodeKind) -> Share {
+        // The system's cores need not be where the model has them, so a job's cores may have to move to another socket.
+        if share.cores.iter().zip(&self.free.cores).any(|(cores, free)| cores > free) {
+            share.cores = self.pick_cores(share.core_count());
+        }
+        for (cores, free) in share.cores.iter().zip(&mut self.free.cores) {
             *free -= *cores;
         }
         share.cpus = share.core_count() * kind.threads;
@@ -136,10 +139,6 @@ impl Reader {
             share.memory = Mib(0);
         } else if request.memory == Some(Memory::All) {
             share.memory = kind.memory;
-        }
-        // The system's cores need not be where the model has them, so a job's cores may have to move to another socket.
-        if share.cores.iter().zip(&usage.free.cores).any(|(cores, free)| cores > free) {
-            share.cores = usage.pick_cores(share.core_count());
         }
         usage.grant(share, kind)
     }

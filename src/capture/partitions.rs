@@ -4,7 +4,7 @@ use super::conf::{self, Entries};
 use super::record::Record;
 use super::sections::{Section, Sections};
 use super::settings::{gpu_defaults, memory_rule};
-use super::{Reader, in_node_order, values};
+use super::{Reader, hosts::in_node_order, values};
 use crate::cluster::{Access, NodeId, Partition, PartitionState, Reservation};
 use crate::script::Sharing;
 use crate::units::hostlist::split_outside;
@@ -41,9 +41,10 @@ impl Reader {
         for record in nodes.iter().map(|text| Record::shown(text)) {
             let Some(node) = self.cluster.node_named(record.name()) else { continue };
             for name in record.list("Partitions") {
-                self.names_left = self.names_left.saturating_sub(partitions.len() / 16);
+                if !self.hosts.afford(partitions.len() / 16) {
+                    return;
+                }
                 match partitions.iter_mut().find(|partition| partition.name == name) {
-                    _ if self.names_left == 0 => return,
                     Some(partition) => partition.nodes.extend((partition.nodes.last() < Some(&node)).then_some(node)),
                     None => partitions.push(open(&name, vec![node])),
                 }
@@ -64,11 +65,10 @@ impl Reader {
             let feature = set.and_then(|set| set.get("Feature"));
             let list = set.map_or(Some(item), |set| set.get("Nodes"));
             let all = list.is_some_and(|list| list.eq_ignore_ascii_case("ALL"));
-            if (all || feature.is_some()) && self.names_left > 0 {
+            if (all || feature.is_some()) && self.hosts.afford(self.cluster.nodes().len()) {
                 let has =
                     |&node: &NodeId| all || self.cluster.kind_of(node).features.iter().any(|f| Some(&**f) == feature);
                 nodes.extend((0..self.cluster.nodes().len()).filter(has));
-                self.names_left = self.names_left.saturating_sub(self.cluster.nodes().len());
             }
             nodes.extend(self.nodes_in(list.filter(|_| !all)));
         }

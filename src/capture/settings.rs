@@ -3,7 +3,7 @@
 use super::record::Record;
 use super::sections::{Section, Sections, Table};
 use super::{Reader, values};
-use crate::cluster::{Config, Enforce, PowerSaving, PreemptMode, PreemptType, PriorityWeights};
+use crate::cluster::{Config, Enforce, PowerSaving, PreemptMode, PreemptType, PriorityWeights, Source};
 use crate::script::Memory;
 use crate::units::{Mib, Minutes, Version};
 
@@ -53,9 +53,15 @@ impl Reader {
             self.notes.add("Fair share is not in a capture; a new job's priority is estimated from the waiting jobs");
         }
         self.cluster.config = config;
-        let name = settings.get("ClusterName").unwrap_or("imported");
-        self.cluster.site.name = name.into();
-        self.cluster.site.id = name.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    }
+
+    pub(super) fn describe_site(&mut self, sections: &Sections) {
+        let (site, name) = (&mut self.cluster.site, sections.settings.get("ClusterName").unwrap_or("imported"));
+        site.name = name.into();
+        site.id = name.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        site.date = self.clock.and_then(values::date).unwrap_or_default();
+        site.sources = vec![Source { title: "Slurm's own description of the cluster".into(), url: String::new() }];
+        site.assumptions = self.notes.assumptions();
     }
 }
 

@@ -36,6 +36,12 @@ pub(super) fn timestamp(text: &str) -> Option<i64> {
     [24, 60, 60].iter().try_fold(days, |sum, scale| Some(sum * scale + i64::from(parts.next()??)))
 }
 
+/// The day of a [`timestamp`], as `2027-01-02`.
+pub(super) fn date(moment: i64) -> Option<String> {
+    let (year, month, day) = time::OffsetDateTime::from_unix_timestamp(moment).ok()?.to_calendar_date();
+    Some(format!("{year}-{:02}-{day:02}", u8::from(month)))
+}
+
 /// The ranges of `0-3,8`, ends included.
 pub(super) fn ranges(text: &str) -> impl Iterator<Item = (u32, u32)> {
     text.split(',').filter_map(|range| {

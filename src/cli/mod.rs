@@ -1,7 +1,9 @@
 //! The command line: arguments, files and exit codes around the pure core.
 
 mod check;
+mod import;
 pub mod input;
+mod snapshot;
 
 use clap::{Parser, Subcommand};
 use std::io::{ErrorKind, Write};
@@ -22,6 +24,10 @@ struct Cli {
 enum Command {
     /// Show what a cluster would do with a script, and what is wrong with it
     Check(check::Args),
+    /// Print the profile of the cluster that a capture shows
+    Import(import::Args),
+    /// Print the queue of a capture, without the names of users, accounts or jobs
+    Snapshot(snapshot::Args),
 }
 
 /// Runs the command that the arguments name.
@@ -29,6 +35,8 @@ pub fn main() -> ExitCode {
     let mut passed = true;
     let output = match Cli::parse().command {
         Command::Check(args) => check::run(&args, &mut passed),
+        Command::Import(args) => import::run(&args),
+        Command::Snapshot(args) => snapshot::run(&args),
     };
     match output.and_then(|text| print(&text)) {
         Ok(()) if passed => ExitCode::SUCCESS,
