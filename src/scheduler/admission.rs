@@ -2,7 +2,7 @@
 
 use super::entry::Entry;
 use super::limits::Size;
-use super::placement::place;
+use super::placement::has_nodes;
 use super::request::{licenses, request};
 use super::{
     Cause, LimitHit, Measure, PartitionBar, Refusal, Scene, Scope, Submission, Terms, limits, priority, terms,
@@ -110,7 +110,7 @@ fn describe(scene: &Scene, options: &Options, user: &User) -> Job {
     if !job.partitions.is_empty() {
         let nice =
             options.text(Flag::Nice).map_or(0, |nice| if nice.is_empty() { 100 } else { nice.parse().unwrap_or(0) });
-        job.priority = priority::priority(scene.world(), &scene.queue().jobs, &job, nice);
+        job.priority = priority(scene, &job).saturating_sub(nice).max(1);
     }
     job
 }
@@ -206,10 +206,11 @@ pub fn partition_bar(cluster: &Cluster, job: &Job, user: &User, partition: Parti
 pub(super) fn limit_bar(cluster: &Cluster, job: &Job, partition: PartitionId, terms: &Terms) -> Option<PartitionBar> {
     let (part, request, qos) = (&cluster.partitions[partition], &job.request, job.qos.map(|qos| &cluster.qos[qos]));
     let most_nodes = request.max_nodes.unwrap_or(request.min_nodes);
-    let mut cpus = 0u32;
+    let as_written = request.tasks.unwrap_or(1).saturating_mul(request.cpus_per_task.unwrap_or(1));
+    let (wanted, mut cpus) = (if terms.cpus_raised { as_written } else { terms.cpus }, 0u32);
     let enough_cpus = |&node: &usize| {
         cpus = cpus.saturating_add(cluster.kind_of(node).cpus());
-        cpus >= terms.cpus
+        cpus >= wanted
     };
     let node_memory = match terms.memory {
         Memory::PerNode(memory) => memory,
@@ -361,22 +362,20 @@ fn check_fit(scene: &Scene, entry: &Entry) -> Checked {
     for bid in bids() {
         let hit = scene.state().limit_hit(entry, bid, Size::Asked(&bid.demand.terms));
         if hit.is_some_and(|hit| !matches!(hit.measure, Measure::Resource(_)))
-            || place(cluster, &bid.demand, &world.idle, &world.members[bid.demand.partition]).is_some()
+            || has_nodes(cluster, &bid.demand, &world.idle, &world.members[bid.demand.partition])
         {
             return Ok(());
         }
     }
     let detail = bids().next_back().and_then(|bid| {
         let (demand, nodes) = (&bid.demand, &cluster.partitions[bid.demand.partition].nodes);
-        let kinds = || nodes.iter().map(|&node| cluster.kind_of(node));
-        let written = match demand.terms.memory {
-            Memory::PerNode(memory) | Memory::PerCpu(memory) => memory,
-            Memory::PerGpu(_) | Memory::All => Default::default(),
-        };
-        if kinds().all(|kind| kind.cpus() < demand.terms.node_cpus) {
+        let fits =
+            || nodes.iter().map(|&node| &demand.kinds[cluster.nodes()[node].kind]).filter(|fit| fit.has_features);
+        fits().next()?;
+        if fits().all(|fit| !fit.has_cpus) {
             Some("CPU count per node can not be satisfied".into())
         } else {
-            kinds().all(|kind| kind.memory < written).then(|| "Memory specification can not be satisfied".into())
+            fits().all(|fit| !fit.has_memory).then(|| "Memory specification can not be satisfied".into())
         }
     });
     Err(Box::new(Refusal { detail, ..refusal("Requested node configuration is not available", Cause::NoFit) }))

@@ -18,9 +18,9 @@ const FIRST_BATCH: Seconds = 30;
 
 /// Whole nodes promised to a waiting job.
 #[derive(Debug)]
-pub(super) struct Booking {
+pub struct Booking {
     pub job: JobId,
-    pub turn: Turn,
+    pub(super) turn: Turn,
     pub start: Seconds,
     pub end: Seconds,
     pub nodes: Vec<NodeId>,
@@ -29,7 +29,7 @@ pub(super) struct Booking {
 pub(super) type Plan = Vec<Rc<Booking>>;
 
 impl Booking {
-    pub fn meets(&self, from: Seconds, length: Seconds) -> bool {
+    pub(super) fn meets(&self, from: Seconds, length: Seconds) -> bool {
         self.start < from + length && self.end > from
     }
 }
@@ -138,7 +138,8 @@ impl State {
             let next =
                 booked.chain(self.queue.reservations.iter().map(|other| other.end)).filter(|&end| end > from).min();
             let allowed = self.unbooked(entry, bid, plan, from);
-            let Some((start, shares)) = self.earliest(entry, bid, &allowed, next.unwrap_or(horizon), credit) else {
+            let Some((start, shares)) = self.earliest(entry, bid, &allowed, from, next.unwrap_or(horizon), credit)
+            else {
                 from = next?;
                 continue;
             };
@@ -151,7 +152,7 @@ impl State {
                 from = start;
                 continue;
             }
-            if start > horizon || (start <= self.now && self.limit_hit(entry, bid, Size::Held(&shares)).is_some()) {
+            if start > horizon || self.limit_hit(entry, bid, Size::Held(&shares)).is_some() {
                 return None;
             }
             return Some(Booking {
@@ -165,23 +166,27 @@ impl State {
         None
     }
 
-    /// When running jobs alone leave room, if by `latest`. Slurm tries their ends in batches, so it often answers late.
+    /// When running jobs alone leave room, from `from` on and by `latest`. Slurm tries their ends in batches, so it
+    /// often answers late.
     fn earliest(
         &self,
         entry: &Entry,
         bid: &Bid,
         allowed: &[bool],
+        from: Seconds,
         latest: Seconds,
         credit: &mut i64,
     ) -> Option<(Seconds, Vec<Share>)> {
         let mut trial = Trial::new(self, &bid.demand, allowed);
         let is_prey = |active: &&Rc<_>| bid.preempts && self.may_preempt(entry, bid, active);
+        let (later, over) = self.running.split_at(self.running.partition_point(|active| active.end > from));
+        over.iter().for_each(|active| _ = trial.remove(active));
         let mut found = trial.place().map(|shares| (self.now, shares));
         if bid.preempts && found.is_none() {
-            self.running.iter().filter(is_prey).for_each(|active| _ = trial.remove(active));
+            later.iter().filter(is_prey).for_each(|active| _ = trial.remove(active));
             found = trial.place().map(|shares| (self.now, shares));
         }
-        let mut ends = self.running.iter().rev().filter(|active| !is_prey(active)).peekable();
+        let mut ends = later.iter().rev().filter(|active| !is_prey(active)).peekable();
         let (mut first, mut span) = (None, FIRST_BATCH);
         while found.is_none()
             && let Some(active) = ends.next().filter(|active| active.end <= latest)

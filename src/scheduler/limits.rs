@@ -130,7 +130,10 @@ fn listed(limits: &Limits) -> Vec<(Scope, Measure, u64)> {
 impl Rule {
     /// Whether it is tested before any node is looked at.
     pub fn comes_first(&self) -> bool {
-        matches!(self.measure, Measure::RunningJobs | Measure::Minutes)
+        matches!(
+            (&self.measure, self.scope),
+            (Measure::RunningJobs | Measure::Minutes, _) | (Measure::Resource(Resource::Nodes), Scope::Job)
+        )
     }
 
     /// The hit, if a claim on top of `used` breaks this limit.

@@ -22,12 +22,14 @@ mod trial;
 mod world;
 
 pub use admission::{partition_bar, submit};
+pub use backfill::Booking;
 pub use fits::{ideal_run, node_fits};
 pub use forecast::{Forecast, Forecaster};
 pub use limits::billing;
 pub use next_pass::outcome;
 pub use outcome::*;
 pub use preemption::{Exposure, exposure};
+pub use priority::priority;
 pub use scene::Scene;
 pub use simulation::Simulation;
 pub use terms::{Terms, terms};

@@ -4,9 +4,10 @@ use super::backfill::Booking;
 use super::entry::Entry;
 use super::limits::Size;
 use super::pass::Closings;
+use super::placement::place;
 use super::priority::Turn;
 use super::state::Visit;
-use super::{Outcome, PartitionBar, Reason, Scene, Wait};
+use super::{LimitHit, Outcome, PartitionBar, Reason, Scene, Wait};
 use crate::cluster::{Job, JobId};
 use crate::units::sort_by_key;
 use std::rc::Rc;
@@ -51,6 +52,11 @@ pub fn outcome(scene: &Scene, job: &Job) -> Outcome {
                 None => {}
             }
         }
+        if matches!(reasons[index], Reason::Resources | Reason::Priority)
+            && let Some(hit) = limit_when_placed(scene, &entry, visit)
+        {
+            reasons[index] = Reason::Limit(hit);
+        }
     }
 
     let hopeful = |&index: &usize| !is_hopeless(scene, &entry, &visits[index], &reasons[index]);
@@ -79,6 +85,17 @@ fn behind_others(scene: &Scene, entry: &Entry, visit: &mut Visit) -> Reason {
     }
 }
 
+/// A limit that the bare request keeps to, but that the nodes it would be given break.
+fn limit_when_placed(scene: &Scene, entry: &Entry, visit: &Visit) -> Option<LimitHit> {
+    let (world, bid) = (scene.world(), entry.bid(scene.world(), visit.choice));
+    bid.rules.first()?;
+    scene.state().limit_hit(
+        entry,
+        bid,
+        Size::Held(&place(&world.cluster, &bid.demand, &world.idle, &scene.state().up)?),
+    )
+}
+
 /// Whether backfill gets as far as this turn.
 pub(super) fn reaches(scene: &Scene, turn: Turn) -> bool {
     let (state, config) = (scene.state(), &scene.cluster().config);
@@ -101,11 +118,6 @@ fn is_hopeless(scene: &Scene, entry: &Entry, visit: &Visit, reason: &Reason) -> 
         Reason::Held(code) if code.starts_with("JobHeld") => true,
         Reason::Partition(bar) => *bar != PartitionBar::Closed,
         _ if bid.bar.is_some() || empty.limit_hit(entry, bid, Size::Asked(&bid.demand.terms)).is_some() => true,
-        Reason::Resources | Reason::Priority
-            if visit.fits_empty.is_some_and(|(_, fits)| fits) && bid.rules.is_empty() =>
-        {
-            false
-        }
         _ => !matches!(empty.launch(entry, bid, &empty.up, bid.demand.terms.time), Some(Ok(_))),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::entry::{Bid, Entry};
 use super::limits::Size;
-use super::placement::{Supply, place};
+use super::placement::{Supply, has_nodes, place};
 use super::preemption::Eviction;
 use super::priority::Turn;
 use super::state::{Active, State, Visit};
@@ -171,8 +171,7 @@ impl State {
         let bid = entry.bid(&self.world, visit.choice);
         let count = allowed.iter().filter(|&&allowed| allowed).count();
         let known = visit.fits_empty.filter(|(nodes, _)| *nodes == count).map(|(_, fits)| fits);
-        let fits =
-            known.unwrap_or_else(|| place(&self.world.cluster, &bid.demand, &self.world.idle, allowed).is_some());
+        let fits = known.unwrap_or_else(|| has_nodes(&self.world.cluster, &bid.demand, &self.world.idle, allowed));
         visit.fits_empty = Some((count, fits));
         if fits { Reason::Resources } else { self.unavailable(entry, bid, allowed) }
     }
@@ -239,7 +238,8 @@ impl State {
         let nodes = self.own_reservation(entry).map_or(&cluster.partitions[demand.partition].nodes, |own| &own.nodes);
         let members = &self.world.members[demand.partition];
         for &node in nodes {
-            allowed[node] = left[node] && members[node] && demand.kinds[cluster.nodes()[node].kind].has_features;
+            let fit = &demand.kinds[cluster.nodes()[node].kind];
+            allowed[node] = left[node] && members[node] && fit.has_features && fit.has_cpus && fit.has_memory;
         }
         for reservation in self.in_the_way(entry, from, length) {
             reservation.nodes.iter().for_each(|&node| allowed[node] = false);

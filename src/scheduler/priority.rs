@@ -1,8 +1,8 @@
 //! The priority of a new job, and the order of the queue.
 
 use super::limits::{Claim, Size};
-use super::terms;
 use super::world::World;
+use super::{Scene, terms};
 use crate::cluster::{Cluster, Job, JobId, PartitionId, PriorityWeights, Resource};
 use crate::units::{Seconds, sort_by_key};
 use std::cmp::Reverse;
@@ -34,8 +34,9 @@ impl Turn {
     }
 }
 
-/// The priority that Slurm gives `job` on submission to a queue of `others`.
-pub(super) fn priority(world: &World, others: &[Job], job: &Job, nice: u32) -> u32 {
+/// The priority that Slurm gives `job` on submission to this queue.
+pub fn priority(scene: &Scene, job: &Job) -> u32 {
+    let (world, others) = (scene.world(), &scene.queue().jobs);
     let ranked = || others.iter().filter(|other| other.priority > 0);
     let priority = match &world.cluster.config.priority {
         None => ranked().map(|other| other.priority).min().unwrap_or(FIRST_COME).into(),
@@ -51,7 +52,7 @@ pub(super) fn priority(world: &World, others: &[Job], job: &Job, nice: u32) -> u
             factors(world, weights, job) + shares.get(shares.len() / 2).map_or(most / 2, |&share| share.clamp(0, most))
         }
     };
-    (priority - i64::from(nice)).clamp(1, u32::MAX.into()) as u32
+    priority.clamp(1, u32::MAX.into()) as u32
 }
 
 fn part(weight: u64, value: u64, highest: u64) -> i64 {

@@ -1,11 +1,11 @@
 //! A cluster with a queue, prepared once so that each new job is quick to judge.
 
-use super::backfill::Plan;
+use super::backfill::{Booking, Plan};
 use super::pass::Closings;
 use super::state::State;
 use super::world::World;
 use super::{Measure, limits};
-use crate::cluster::{Cluster, Job, JobId, Queue};
+use crate::cluster::{Cluster, Job, JobId, NodeId, Queue, Share};
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -24,6 +24,7 @@ struct Prepared {
     /// By counter, the jobs that count against a limit on submitted jobs.
     submitted: OnceCell<Vec<u64>>,
     emptied: OnceCell<Scene>,
+    shares: OnceCell<Vec<Vec<(JobId, Share)>>>,
 }
 
 impl PartialEq for Scene {
@@ -47,6 +48,7 @@ impl Scene {
             plan: OnceCell::new(),
             submitted: OnceCell::new(),
             emptied: OnceCell::new(),
+            shares: OnceCell::new(),
         }))
     }
 
@@ -60,6 +62,18 @@ impl Scene {
 
     pub fn job(&self, id: JobId) -> Option<&Job> {
         self.queue().jobs.iter().find(|job| job.id == id)
+    }
+
+    /// What the running jobs hold on a node.
+    pub fn shares_on(&self, node: NodeId) -> &[(JobId, Share)] {
+        let by_node = self.0.shares.get_or_init(|| {
+            let mut by_node = vec![Vec::new(); self.cluster().nodes().len()];
+            for active in &self.0.state.running {
+                active.run.shares.iter().for_each(|share| by_node[share.node].push((active.entry.job().id, *share)));
+            }
+            by_node
+        });
+        &by_node[node]
     }
 
     /// The same cluster with no jobs or reservations, and every node up.
@@ -97,8 +111,8 @@ impl Scene {
         counts.get(counter).copied().unwrap_or(0)
     }
 
-    /// What backfill promises the waiting jobs, in turn.
-    pub(super) fn plan(&self) -> &Plan {
+    /// What backfill promises the waiting jobs, in turn: the start times and nodes that `squeue --start` shows.
+    pub fn plan(&self) -> &[Rc<Booking>] {
         self.0.plan.get_or_init(|| self.0.state.clone().backfill(&mut PLANNING_CREDIT.clone(), true, &mut Vec::new()))
     }
 }

@@ -5,7 +5,7 @@ use super::limits::Size;
 use super::pass::Closings;
 use super::state::State;
 use super::{Scene, Stint};
-use crate::cluster::{ArrayPart, Job, JobId, NodeStatus, Queue, Run};
+use crate::cluster::{ArrayPart, Job, JobId, NodeId, NodeStatus, Queue, Run};
 use crate::units::{Seconds, sort_by_key};
 
 /// Nothing is forecast beyond this; a job without a time limit ends long after it.
@@ -72,16 +72,27 @@ impl Simulation {
     }
 
     /// Places a job on free resources, out of turn but within every limit, as if it had started `age` ago.
-    pub fn start_now(&mut self, mut job: Job, age: Seconds) -> bool {
+    pub fn start_now(&mut self, job: Job, age: Seconds) -> bool {
+        self.start_within(job, age, None)
+    }
+
+    /// As [`Self::start_now`], on some of these nodes.
+    pub fn start_on(&mut self, job: Job, age: Seconds, nodes: &[NodeId]) -> bool {
+        self.start_within(job, age, Some(nodes))
+    }
+
+    fn start_within(&mut self, mut job: Job, age: Seconds, nodes: Option<&[NodeId]>) -> bool {
         (job.submitted, job.eligible, job.array) = (job.submitted.min(-age), -age, None);
         let (entry, state) = (self.entry(job), &self.state);
+        let mut left = nodes.map_or_else(|| state.up.clone(), |_| vec![false; state.up.len()]);
+        nodes.into_iter().flatten().for_each(|&node| left[node] = state.up[node]);
         let placed = (0..entry.job().partitions.len()).find_map(|choice| {
             let bid = entry.bid(&state.world, choice);
             let (demand, limit) = (&bid.demand, bid.demand.terms.time);
             if bid.bar.is_some() || state.limit_hit(&entry, bid, Size::Asked(&demand.terms)).is_some() {
                 return None;
             }
-            let allowed = state.allowed(&entry, bid, &state.up, state.now, limit.seconds() - age);
+            let allowed = state.allowed(&entry, bid, &left, state.now, limit.seconds() - age);
             let shares = super::placement::place(&state.world.cluster, demand, &state.usage, &allowed)?;
             let within = state.limit_hit(&entry, bid, Size::Held(&shares)).is_none();
             within.then_some(Run { partition: demand.partition, start: state.now - age, limit, shares })

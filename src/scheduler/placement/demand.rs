@@ -3,7 +3,7 @@
 use super::{Holder, Offer, Usage};
 use crate::cluster::{Cluster, GpuRequest, Job, NodeId, NodeKind, PartitionId};
 use crate::scheduler::{Terms, terms};
-use crate::script::{Constraint, Features};
+use crate::script::{Constraint, Features, Memory};
 
 #[derive(Debug)]
 pub(in crate::scheduler) struct Demand {
@@ -47,6 +47,9 @@ pub(in crate::scheduler) struct Demand {
 pub(in crate::scheduler) struct KindFit {
     pub has_features: bool,
     pub has_hardware: bool,
+    /// Whether a node has the job's CPU floor, and its memory number as written. Slurm looks no further at others.
+    pub has_cpus: bool,
+    pub has_memory: bool,
     pub cores: u32,
     /// The CPUs that the job can use in each core.
     pub core_cpus: u32,
@@ -150,6 +153,8 @@ impl Demand {
                 && kind.cores_per_socket >= request.min_cores_per_socket
                 && kind.threads >= request.threads_per_core.unwrap_or(0)
                 && kind.tmp_disk >= request.tmp_disk,
+            has_cpus: kind.cpus() >= self.terms.node_cpus,
+            has_memory: !matches!(self.terms.memory, Memory::PerNode(memory) | Memory::PerCpu(memory) if memory > kind.memory),
             cores: kind.cores(),
             core_cpus,
             cores_per_socket: request.tasks_per_socket.map(|tasks| for_tasks(tasks).div_ceil(core_cpus)),

@@ -18,7 +18,22 @@ use crate::units::sort_by_key;
 
 /// The job's shares on the `allowed` nodes, given what is in use.
 pub(super) fn place(cluster: &Cluster, demand: &Demand, usage: &[Usage], allowed: &[bool]) -> Option<Vec<Share>> {
-    demand.choices.iter().find_map(|kinds| {
+    selections(cluster, demand, usage, allowed).find_map(|picks| divide::divide(cluster, demand, usage, &picks))
+}
+
+/// Whether nodes can be picked. That is all Slurm asks at submission, so a job whose tasks cannot then be divided among
+/// them is accepted and waits for ever.
+pub(super) fn has_nodes(cluster: &Cluster, demand: &Demand, usage: &[Usage], allowed: &[bool]) -> bool {
+    selections(cluster, demand, usage, allowed).next().is_some()
+}
+
+fn selections(
+    cluster: &Cluster,
+    demand: &Demand,
+    usage: &[Usage],
+    allowed: &[bool],
+) -> impl Iterator<Item = Vec<Offer>> {
+    demand.choices.iter().filter_map(|kinds| {
         let mut offers = Vec::new();
         for &node in &cluster.partitions[demand.partition].nodes {
             if allowed[node] && kinds[cluster.nodes()[node].kind] {
@@ -26,8 +41,7 @@ pub(super) fn place(cluster: &Cluster, demand: &Demand, usage: &[Usage], allowed
             }
         }
         let required = required_nodes(cluster, demand, &offers)?;
-        let picks = select::select(cluster, demand, offers, &required)?;
-        divide::divide(cluster, demand, usage, &picks)
+        select::select(cluster, demand, offers, &required)
     })
 }
 

@@ -82,6 +82,9 @@ impl Demand {
             0 => usable.min(gpu.total.saturating_sub(terms.min_nodes - 1)).max(self.least_gpus()),
             _ => usable,
         };
+        if gpu.per_task > 0 {
+            offer.gpus = offer.gpus.min((cpus / terms.cpus_per_task).saturating_mul(gpu.per_task));
+        }
         offer.rank -= i64::from(if exclusive { free } else { usable });
         offer.size += free;
         offer.cpus = self.cpus_beside_gpus(cpus, offer.gpus, fit.core_cpus);

@@ -48,7 +48,7 @@ impl<'a> Picking<'a> {
         if demand.gpu.as_ref().is_some_and(|gpu| gpu.per_node == 0) {
             pick.gpus = self.gpus.min(offer.gpus.into()).max(demand.least_gpus().into()) as u32;
         }
-        if demand.terms.sharing != Sharing::Exclusive && !demand.spread {
+        if demand.terms.sharing != Sharing::Exclusive {
             let per_task = demand.gpu.as_ref().and_then(|gpu| pick.gpus.checked_div(gpu.per_task)).unwrap_or(0);
             let floor =
                 demand.terms.node_cpus.max(demand.cpus_for_gpus(pick.gpus)).max(per_task * demand.terms.cpus_per_task);
