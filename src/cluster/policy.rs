@@ -90,8 +90,9 @@ pub fn apply(cluster: &Cluster, user: &User, options: &mut Options) -> Vec<Notic
     if cluster.site.effect_in(Effect::Requeue, options).is_some() {
         set(options, Flag::Requeue, Some(""));
     }
+    let mut size = Size::of(options);
     for rule in &cluster.site.rules {
-        if !rule.when.holds(cluster, user, options) {
+        if !rule.when.holds(cluster, user, options, &size) {
             continue;
         }
         let mut say = |level, message, flag| {
@@ -107,7 +108,10 @@ pub fn apply(cluster: &Cluster, user: &User, options: &mut Options) -> Vec<Notic
                 set(options, Flag::Partition, Some(&partitions.join(",")));
                 options.routed = true;
             }
-            Action::Set(settings) => settings.iter().for_each(|it| set(options, it.flag, it.value.as_deref())),
+            Action::Set(settings) => {
+                settings.iter().for_each(|setting| set(options, setting.flag, setting.value.as_deref()));
+                size = Size::of(options);
+            }
             Action::Require(..) | Action::Route(_) => {}
         }
     }
@@ -130,7 +134,7 @@ impl Setting {
 }
 
 impl When {
-    fn holds(&self, cluster: &Cluster, user: &User, options: &Options) -> bool {
+    fn holds(&self, cluster: &Cluster, user: &User, options: &Options, size: &Size) -> bool {
         let any = |names: &[String], test: &dyn Fn(&str) -> bool| names.is_empty() || names.iter().any(|it| test(it));
         let comment = options.text(Flag::Comment).unwrap_or("");
         let is_on = |key: &str| cluster.site.options.iter().any(|it| it.key == key && it.value_in(comment).is_some());
@@ -138,8 +142,7 @@ impl When {
         let partitions = options.text(Flag::Partition).unwrap_or(default);
         let first = partitions.split(',').find_map(|name| cluster.partition_named(name));
         let default_time = first.map(|id| &cluster.partitions[id]).and_then(|it| it.default_time.or(it.max_time));
-        let time = options.time().or(default_time).unwrap_or(Minutes::UNLIMITED);
-        let size = Size::of(options);
+        let time = || options.time().or(default_time).unwrap_or(Minutes::UNLIMITED);
         (self.has.is_empty() || self.has.iter().any(|setting| setting.is_in(options)))
             && !self.lacks.iter().any(|setting| setting.is_in(options))
             && (self.relative.is_empty() || self.relative_path(options).is_some())
@@ -147,9 +150,9 @@ impl When {
             && any(&self.option, &is_on)
             && any(&self.group, &|name| user.groups.iter().any(|group| group == name))
             && any(&self.model, &|name| asks_for_model(options, name))
-            && self.gpus.is_none_or(|wanted| wanted == options.wants_gpus())
-            && self.time_over.is_none_or(|limit| time > limit)
-            && self.time_up_to.is_none_or(|limit| time <= limit)
+            && self.gpus.is_none_or(|wanted| wanted == (size.gpus > 0))
+            && self.time_over.is_none_or(|limit| time() > limit)
+            && self.time_up_to.is_none_or(|limit| time() <= limit)
             && self.cpus_over.is_none_or(|limit| size.cpus > limit.into())
             && self.cpus_up_to.is_none_or(|limit| size.cpus <= limit.into())
             && self.tasks_not_multiple_of.is_none_or(|step| !size.tasks.is_multiple_of(step.into()))
@@ -203,7 +206,8 @@ impl Size {
         let nodes = options.nodes().map_or(least_nodes, |(low, _)| low.into());
         let tasks = count(Flag::Ntasks).unwrap_or(nodes * per_node.unwrap_or(1));
         let by_task = tasks.saturating_mul(gpus(Flag::GpusPerTask));
-        let gpus = gpus(Flag::Gpus).max(nodes * gpus(Flag::GpusPerNode)).max(by_task);
+        let by_node = nodes * gpus(Flag::GpusPerNode).max(gpus(Flag::GpusPerSocket));
+        let gpus = gpus(Flag::Gpus).max(by_node).max(by_task);
         let by_gpu = gpus.saturating_mul(count(Flag::CpusPerGpu).unwrap_or(0));
         let cpus = tasks.saturating_mul(options.cpus_per_task().unwrap_or(1).into()).max(by_gpu);
         let memory = match options.memory() {

@@ -25,7 +25,7 @@ impl Scenes {
         let mut built = self.built.borrow_mut();
         let scene = match built.iter().position(|(known, _)| *known == origin) {
             Some(index) => built.remove(index).1,
-            None => Scene::new(self.cluster.clone(), crate::cluster::Queue::default()),
+            None => Scene::new(self.cluster.clone(), crate::practice::queue(&self.cluster, load, seed)),
         };
         if built.len() == KEPT {
             built.remove(0);

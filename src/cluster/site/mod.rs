@@ -223,7 +223,7 @@ pub struct Advice {
 pub struct PracticeMix {
     /// How much of the cluster the running jobs try to fill, in percent.
     pub fill: Vec<u32>,
-    /// Waiting jobs for every hundred that run.
+    /// Further, larger jobs that are then submitted, for every hundred that run. Those that find no room wait.
     pub waiting: Vec<u32>,
     /// GPUs on a node, drawn evenly: repeat a number to make it more common.
     pub gpus: Vec<u32>,
@@ -238,8 +238,8 @@ pub struct PracticeMix {
 impl Default for PracticeMix {
     fn default() -> Self {
         Self {
-            fill: vec![40, 90, 100],
-            waiting: vec![0, 5, 20],
+            fill: vec![40, 92, 100],
+            waiting: vec![0, 6, 20],
             gpus: vec![1, 1, 1, 1, 1, 2, 2, 2, 4, 4, 8],
             nodes: vec![1, 1, 1, 2, 2, 4, 4, 8, 16],
             longest: Minutes(2 * 1440),
