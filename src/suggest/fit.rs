@@ -1,0 +1,142 @@
+//! Changes that let a job run which would be refused, wait for ever or be killed.
+
+use super::bench::{Bench, Change, Settings};
+use super::dial::{Dial, GPU_FLAGS, dials, with_gpus};
+use super::ideas::{self, Idea, set};
+use super::{Offer, Outlook, Scenes};
+use crate::cluster::User;
+use crate::report::{Ending, Report, known_names, unknown_name};
+use crate::scheduler::{Cause, Outcome, Scene};
+use crate::script::Flag;
+use crate::units::words::{closest, list};
+
+/// Those that change the request least come first.
+pub(super) const IDEAS: [Idea; 8] = [
+    respell,
+    ideas::other_partition,
+    ideas::other_qos,
+    drop_obstacle,
+    ideas::less_choosy,
+    ideas::other_layout,
+    turn_one_down,
+    ideas::allow_preemption,
+];
+
+/// Changes after which the job is accepted and can start, best first. Empty if it can as it is.
+pub fn make_it_fit(report: &Report, scene: &Scene, user: &User) -> Vec<Offer> {
+    if report.verdict.status.will_run() {
+        return Vec::new();
+    }
+    Outlook::new(report, scene, user, &Scenes::new(scene.cluster().clone())).finish().offers
+}
+
+fn refused_flag(bench: &Bench) -> Option<Flag> {
+    match bench.report.submission.inadmissible.as_ref()?.cause {
+        Cause::Value(flag) => Some(flag),
+        _ => None,
+    }
+}
+
+/// Puts a name that the cluster knows in place of one that it does not.
+fn respell(bench: &Bench, changes: &mut Vec<Change>) {
+    let known = |flag| known_names(&bench.scene, &bench.user, flag);
+    if let Some(flag) = refused_flag(bench) {
+        let (value, known) = (bench.options.text(flag).unwrap_or(""), known(flag));
+        let wrong = unknown_name(flag, value, &known).unwrap_or_default();
+        let near = closest(&wrong, known.iter().copied());
+        for name in near.into_iter().chain(known.iter().copied().filter(|_| flag == Flag::Account && near.is_none())) {
+            let value = if wrong.is_empty() { name.into() } else { value.replacen(&wrong, name, 1) };
+            changes.push(Change::new(format!("Use `{flag}={value}`"), "", vec![set(flag, &value)]));
+        }
+    }
+    let models = known(Flag::Gres);
+    for flag in GPU_FLAGS {
+        let model = bench.options.gres(flag).into_iter().find(|gres| gres.is_gpu()).and_then(|gpus| gpus.model);
+        let near = model.filter(|model| !models.contains(&model.as_str())).and_then(|it| closest(&it, models.iter().copied()));
+        if let Some(near) = near {
+            let value = with_gpus(bench, flag, &|gpus| gpus.model = Some(near.into()));
+            changes.push(Change::new(format!("Ask for `{near}` GPUs"), "", vec![set(flag, &value)]));
+        }
+    }
+}
+
+/// Removes an option that the cluster refuses or that nothing can satisfy.
+fn drop_obstacle(bench: &Bench, changes: &mut Vec<Change>) {
+    use Flag::*;
+    let harmless = |flag: &Flag| !matches!(flag, Array | Constraint | Nodelist | Exclude);
+    let suspects = [Partition, Qos, Reservation, Tmp, SocketsPerNode, CoresPerSocket, ThreadsPerCore, Contiguous];
+    let refused = refused_flag(bench).filter(|flag| harmless(flag) && !suspects.contains(flag));
+    for flag in refused.into_iter().chain(suspects).filter(|&flag| bench.options.has(flag)) {
+        changes.push(Change::new(format!("Remove `{flag}`"), "", vec![(flag, None)]));
+    }
+}
+
+fn turn_one_down(bench: &Bench, changes: &mut Vec<Change>) {
+    for dial in dials(bench) {
+        if let Some(amount) = dial.largest(bench, &Vec::new(), 1, &|settings| bench.fits(settings)) {
+            changes.push(Change::new(format!("Ask for {}", dial.words(amount)), dial.price(), dial.at(bench, amount)));
+        }
+    }
+}
+
+/// For a job with several faults: turns everything down, then each amount up again as far as it goes.
+pub(super) fn turn_all_down(bench: &Bench, changes: &mut Vec<Change>) {
+    let mut bases = vec![Change::default()];
+    [respell, drop_obstacle, ideas::less_choosy].iter().for_each(|idea| idea(bench, &mut bases));
+    let dials = dials(bench);
+    let lowest = |dials: &[Dial], kept: &Settings| -> Settings {
+        let mut settings = Vec::new();
+        dials.iter().for_each(|dial| settings.extend(dial.at(bench, 1)));
+        [&settings[..], kept].concat()
+    };
+    let Some(mut change) = bases.into_iter().find(|base| bench.fits(&lowest(&dials, &base.settings))) else { return };
+    let mut amounts = Vec::new();
+    for (index, dial) in dials.iter().enumerate() {
+        let others = lowest(&dials[index + 1..], &change.settings);
+        if !bench.fits(&others) {
+            let Some(amount) = dial.largest(bench, &others, 1, &|settings| bench.fits(settings)) else { return };
+            change.settings.extend(dial.at(bench, amount));
+            amounts.push(dial.words(amount));
+        }
+    }
+    if !amounts.is_empty() {
+        let ask = if change.label.is_empty() { "Ask" } else { " and ask" };
+        change.label += &format!("{ask} for {}", list(&amounts, "and"));
+        changes.push(change);
+    }
+}
+
+/// A request that the program's real needs fit in, with room to spare if the cluster allows it, and in another
+/// partition if need be. `None` if the job completes, or if no such request would run.
+pub fn mend_ending(report: &Report, scene: &Scene, user: &User, ending: &Ending) -> Option<Offer> {
+    let bench = Bench::new(report, scene, user);
+    let mut moves = vec![Change::default()];
+    ideas::other_partition(&bench, &mut moves);
+    for (base, tenths) in moves.iter().flat_map(|base| [(base, 12), (base, 10)]) {
+        let (mut settings, mut amounts) = (base.settings.clone(), Vec::new());
+        for dial in dials(&bench) {
+            let need = match (ending.time_needed, ending.memory_needed) {
+                (Some(time), _) if dial.flag == Flag::Time => time.0.into(),
+                (_, Some((need, have))) if dial.is_memory() => dial.value.saturating_mul(need.0).div_ceil(have.0.max(1)),
+                _ => continue,
+            };
+            let roomy = need.min(u32::MAX.into()) * tenths / 10;
+            let step = if dial.is_memory() && roomy > 2048 { 1024 } else { dial.step(roomy) };
+            let amount = if tenths == 10 { roomy } else { roomy.next_multiple_of(step) }.min(u32::MAX.into());
+            settings.extend(dial.at(&bench, amount));
+            amounts.push(dial.words(amount));
+        }
+        let ask = if base.label.is_empty() { "Ask".into() } else { format!("{} and ask", base.label) };
+        let change = Change { may_warn: true, ..Change::new(format!("{ask} for {}", list(&amounts, "and")), "", settings) };
+        if let Some(mended) = bench.vet(&change).filter(|_| !amounts.is_empty()) {
+            return Some(Offer::new(&bench, change, &mended));
+        }
+    }
+    None
+}
+
+/// Whether it is the request, and not just its spelling, that stops the job.
+pub(super) fn is_wanted(bench: &Bench) -> bool {
+    let never = matches!(&bench.report.outcome, Some(Outcome::Waits(wait)) if wait.never);
+    !bench.report.verdict.status.will_run() && (never || !bench.fits(&[]))
+}

@@ -1,0 +1,113 @@
+//! Changes that keep the size of a request. They can make a job fit as well as start sooner.
+
+use super::bench::{Bench, Change};
+use super::dial::{GPU_FLAGS, with_gpus};
+use crate::cluster::{Ask, Effect};
+use crate::report::known_names;
+use crate::script::Flag;
+use crate::units::words::count;
+
+/// Adds the changes of one kind. Each call is a small piece of work.
+pub(super) type Idea = fn(&Bench, &mut Vec<Change>);
+
+/// A cluster can have hundreds of partitions, most of them private.
+const MAX_MOVES: usize = 8;
+
+pub(super) fn set(flag: Flag, value: &str) -> (Flag, Option<String>) {
+    (flag, Some(value.into()))
+}
+
+pub(super) fn other_partition(bench: &Bench, changes: &mut Vec<Change>) {
+    let cluster = bench.scene.cluster();
+    if cluster.site.style.partition == Ask::Never || bench.report.submission.options.routed {
+        return;
+    }
+    let takes_a_gpu_node = |nodes: &[usize]| nodes.iter().all(|&node| !cluster.kind_of(node).gpus.is_empty());
+    let others = cluster.partitions.iter().enumerate().filter(|(id, partition)| {
+        bench.job().is_none_or(|job| job.partitions != [*id] || bench.options.text(Flag::Partition).is_some_and(|named| named != partition.name))
+            && (bench.options.wants_gpus() || !takes_a_gpu_node(&partition.nodes))
+    });
+    let moves = others.map(|(_, partition)| {
+        let about = if partition.about.is_empty() { String::new() } else { crate::report::names::sentence(partition.about.clone()) };
+        Change::new(format!("Use the partition `{}`", partition.name), &about, vec![set(Flag::Partition, &partition.name)])
+    });
+    changes.extend(moves.filter(|change| bench.admitted(&change.settings).is_some()).take(MAX_MOVES));
+}
+
+pub(super) fn other_qos(bench: &Bench, changes: &mut Vec<Change>) {
+    let cluster = bench.scene.cluster();
+    let current = bench.job().and_then(|job| job.qos).map(|qos| cluster.qos[qos].name.as_str());
+    // Without associations nothing says who may use a QOS, and that of a partition is not meant to be named.
+    let is_of_partition = |name: &str| cluster.partitions.iter().any(|it| it.qos.is_some() && it.qos == cluster.qos_named(name));
+    let mut names = known_names(&bench.scene, &bench.user, Flag::Qos);
+    names.retain(|&name| Some(name) != current && !is_of_partition(name) && cluster.site.style.qos != Ask::Never);
+    let change = |name: &str| Change::new(format!("Use the QOS `{name}`"), "Its own limits apply.", vec![set(Flag::Qos, name)]);
+    changes.extend(names.into_iter().take(MAX_MOVES).map(change));
+}
+
+/// Drops a wish about the nodes.
+pub(super) fn less_choosy(bench: &Bench, changes: &mut Vec<Change>) {
+    let options = &bench.options;
+    let typed = GPU_FLAGS.into_iter().filter(|&flag| options.gres(flag).iter().any(|it| it.is_gpu() && it.model.is_some()));
+    let mut any_gpu: Vec<_> = typed.map(|flag| set(flag, &with_gpus(bench, flag, &|gpus| gpus.model = None))).collect();
+    let cluster = bench.scene.cluster();
+    let marks_gpus = |name: &str| {
+        let mut marked = cluster.kinds.iter().filter(|kind| kind.features.iter().any(|feature| feature == name));
+        marked.all(|kind| !kind.gpus.is_empty())
+    };
+    let constraint = bench.job().and_then(|job| job.request.constraint.as_ref());
+    let picks_gpus = options.wants_gpus() && constraint.is_some_and(|constraint| constraint.names().all(marks_gpus));
+    any_gpu.extend(picks_gpus.then_some((Flag::Constraint, None)));
+    if !any_gpu.is_empty() {
+        changes.push(Change::new("Take any GPU type".into(), "The card may be slower or have less memory.", any_gpu));
+    }
+    for (flag, label, price) in [
+        (Flag::Constraint, "Take any kind of node", "The node may lack the features that you asked for."),
+        (Flag::Nodelist, "Let Slurm pick the nodes", "The job may land on other nodes than you named."),
+        (Flag::Exclude, "Exclude no node", "The job may land on the nodes that you excluded."),
+        (Flag::Exclusive, "Share the nodes", "Other jobs may slow this one a little."),
+    ] {
+        if options.has(flag) && !(picks_gpus && flag == Flag::Constraint) {
+            changes.push(Change::new(label.into(), price, vec![(flag, None)]));
+        }
+    }
+}
+
+/// The same tasks on more nodes.
+pub(super) fn other_layout(bench: &Bench, changes: &mut Vec<Change>) {
+    const PRICE: &str = "Tasks on different nodes talk more slowly, and need MPI or the like.";
+    let options = &bench.options;
+    let (nodes, each) = (options.nodes().map(|(least, _)| least), options.count(Flag::NtasksPerNode));
+    let Some(tasks) = options.count(Flag::Ntasks).or(each.and_then(|each| each.checked_mul(nodes.unwrap_or(1)))) else {
+        return;
+    };
+    let (gpus, total) = (options.gpu_count(Flag::GpusPerNode), set(Flag::Ntasks, &tasks.to_string()));
+    let mut add = |label, settings| changes.push(Change { family: Some(Flag::Nodes), ..Change::new(label, PRICE, settings) });
+    let nodes_now = nodes.or(each.map(|each| tasks.div_ceil(each))).unwrap_or(1);
+    for factor in [2, 3, 4] {
+        let more = nodes_now.saturating_mul(factor);
+        if (nodes.or(each).is_some() || gpus > 0) && tasks.is_multiple_of(more) && gpus.is_multiple_of(factor) {
+            let mut settings = vec![set(Flag::Nodes, &more.to_string()), set(Flag::NtasksPerNode, &(tasks / more).to_string())];
+            for flag in [Flag::Gres, Flag::GpusPerNode].into_iter().filter(|&flag| options.gpu_count(flag) > 0) {
+                settings.push(set(flag, &with_gpus(bench, flag, &|gpus| gpus.count /= u64::from(factor))));
+            }
+            add(format!("Spread over {} of {}", count(more, "node"), count(tasks / more, "task")), settings);
+        }
+    }
+    if tasks > 1 && gpus == 0 && nodes.or(each).is_some() {
+        add("Let Slurm spread the tasks".into(), vec![total, (Flag::Nodes, None), (Flag::NtasksPerNode, None)]);
+    }
+}
+
+/// Turns on the site's option for borrowed nodes, with its option for requeueing.
+pub(super) fn allow_preemption(bench: &Bench, changes: &mut Vec<Change>) {
+    let site = &bench.scene.cluster().site;
+    if site.effect_in(Effect::Preemption, &bench.options).is_none() && site.option_with(Effect::Preemption).is_some() {
+        let mut comment = bench.options.text(Flag::Comment).unwrap_or("").to_owned();
+        for option in [Effect::Preemption, Effect::Requeue].into_iter().filter_map(|effect| site.option_with(effect)) {
+            comment = site.comment_with(&comment, &option.key, Some(&option.value));
+        }
+        let change = Change::new("Allow preemption".into(), "", vec![set(Flag::Comment, &comment)]);
+        changes.push(Change { may_warn: true, ..change });
+    }
+}
