@@ -64,8 +64,9 @@ pub(super) fn item<'a>(list: &'a str, name: &str) -> Option<&'a str> {
 pub(super) fn devices(list: &str) -> Vec<(Gres, &str)> {
     let mut devices = Vec::new();
     for entry in split_outside(list, &[',']) {
-        let (entry, inside) = entry.split_once('(').unwrap_or((entry, ""));
-        let entry = entry.trim_end_matches(':').replace(":no_consume", "");
+        let (entry, inside) =
+            entry.rsplit_once('(').filter(|(_, inside)| !inside.starts_with("null")).unwrap_or((entry, ""));
+        let entry = entry.trim_start_matches("gres:").replace(":(null)", "").replace(":no_consume", "");
         let inside = inside.trim_end_matches(')').rsplit(':').next().unwrap_or("");
         devices.extend(Gres::parse(&entry).map(|gres| (gres, inside)));
     }

@@ -53,20 +53,21 @@ flags! {
     Account "account" b'A' Required Modelled "project to charge";
     AcctgFreq "acctg-freq" 0 Required Neutral "how often usage is sampled";
     Array "array" b'a' Required Modelled "run one copy for each index";
+    Autocomplete "autocomplete" 0 Required Neutral "for the shell's tab completion";
     Batch "batch" 0 Required NotModelled "features of the node that runs the script";
+    Begin "begin" b'b' Required Modelled "do not start before this time";
     Bb "bb" 0 Required NotModelled "burst buffer to use";
     Bbf "bbf" 0 Required NotModelled "file that describes a burst buffer";
-    Begin "begin" b'b' Required Modelled "do not start before this time";
-    Chdir "chdir" b'D' Required Neutral "folder to start in";
     ClusterConstraint "cluster-constraint" 0 Required NotModelled "features of the cluster to use";
+    Chdir "chdir" b'D' Required Neutral "folder to start in";
     Cluster "cluster" 0 Required NotModelled "cluster to submit to";
     Clusters "clusters" b'M' Required NotModelled "clusters to submit to";
     Comment "comment" 0 Required Modelled "a note, or options that the site reads";
-    Constraint "constraint" b'C' Required Modelled "features that the nodes must have";
     Container "container" 0 Required Neutral "OCI container to run in";
     ContainerId "container-id" 0 Required Neutral "name of the OCI container";
     Context "context" 0 Required Neutral "SELinux context";
     Contiguous "contiguous" 0 No Modelled "neighbouring nodes only";
+    Constraint "constraint" b'C' Required Modelled "features that the nodes must have";
     CoreSpec "core-spec" b'S' Required NotModelled "cores left to the system on each node";
     CoresPerSocket "cores-per-socket" 0 Required Modelled "only nodes with this many cores in a socket";
     CpuFreq "cpu-freq" 0 Required Neutral "CPU clock speed";
@@ -94,6 +95,7 @@ flags! {
     Gres "gres" 0 Required Modelled "GPUs or other devices on each node";
     GresFlags "gres-flags" 0 Required Modelled "how closely CPUs follow the GPUs";
     Help "help" b'h' No Neutral "print help instead of submitting";
+    Hetjob "hetjob" 0 No NotModelled "begins another part of a heterogeneous job";
     Hint "hint" 0 Required Modelled "whether to use every thread of a core";
     Hold "hold" b'H' No Modelled "wait until released";
     IgnorePbs "ignore-pbs" 0 No Neutral "skip #PBS and #BSUB lines";
@@ -155,8 +157,8 @@ flags! {
     TresBind "tres-bind" 0 Required Neutral "which devices each task sees";
     TresPerTask "tres-per-task" 0 Required Modelled "CPUs or GPUs for each task";
     Uid "uid" 0 Required Neutral "user to submit as";
-    Usage "usage" 0 No Neutral "print usage instead of submitting";
     UseMinNodes "use-min-nodes" 0 No Modelled "prefer the low end of the node range";
+    Usage "usage" 0 No Neutral "print usage instead of submitting";
     Verbose "verbose" b'v' No Neutral "print more while submitting";
     PrintVersion "version" b'V' No Neutral "print the version instead of submitting";
     Wait "wait" b'W' No Neutral "keep sbatch running until the job ends";
@@ -224,9 +226,9 @@ impl Flag {
     }
 }
 
-/// `--mem-per-cpu`.
+/// `--mem-per-cpu`. The separator `hetjob` is the one word without dashes.
 impl std::fmt::Display for Flag {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "--{}", self.long())
+        write!(f, "{}{}", if *self == Self::Hetjob { "" } else { "--" }, self.long())
     }
 }

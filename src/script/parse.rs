@@ -5,6 +5,8 @@ use super::{Argument, Flag, Span};
 use crate::units::Version;
 
 const MARK: &str = "#SBATCH";
+/// The most characters of a line that a message repeats.
+const MAX_QUOTED: usize = 200;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Script {
@@ -101,7 +103,12 @@ impl Script {
                 _ => LineKind::Command,
             };
             match kind {
-                LineKind::Directive => words.extend(directive_words(text, start + MARK.len()..span.end)),
+                // An empty word, such as "", ends its line.
+                LineKind::Directive => words.extend(
+                    directive_words(text, start + MARK.len()..span.end)
+                        .into_iter()
+                        .take_while(|word| !word.text.is_empty() || word.unmatched_quote),
+                ),
                 LineKind::Command if in_header => script.body_start = start,
                 _ => {}
             }
@@ -159,10 +166,19 @@ impl Script {
 
     /// All words of all lines form one command line, read by GNU conventions.
     fn read_options(&mut self, words: &[Word], version: Version) {
-        for word in words.iter().filter(|word| word.unmatched_quote) {
-            let line = &self.text[self.lines[self.line_at(word.span.start)].span.clone()][MARK.len()..];
-            let quote = self.text[word.span.clone()].chars().find(|c| matches!(c, '"' | '\'')).unwrap_or('"');
-            self.fault(FaultKind::UnmatchedQuote, word.span.clone(), format!("Unmatched `{quote}` in [{line}]"));
+        for (index, word) in words.iter().enumerate() {
+            let written = &self.text[word.span.clone()];
+            let (kind, complaint, mark) = match written.chars().find(|c| matches!(c, '"' | '\'')) {
+                Some(quote) if word.unmatched_quote => (FaultKind::UnmatchedQuote, "Unmatched", quote),
+                _ if written.starts_with(':') => (FaultKind::StrayWord, "Unexpected", ':'),
+                _ => continue,
+            };
+            // sbatch quotes the line from the end of the word before.
+            let line = &self.lines[self.line_at(word.span.start)].span;
+            let before = words[..index].last().map(|before| before.span.end).filter(|&end| end > line.start);
+            let rest: String =
+                self.text[before.unwrap_or(word.span.start)..line.end].chars().take(MAX_QUOTED).collect();
+            self.fault(kind, word.span.clone(), format!("{complaint} `{mark}` in [{rest}]"));
         }
         let (mut rest, mut strays) = (words.iter(), Vec::new());
         while let Some(word) = rest.next() {
@@ -170,10 +186,15 @@ impl Script {
                 b"--" => strays.extend(rest.by_ref()),
                 [b'-', b'-', ..] => self.long_option(word, &mut rest, version),
                 [b'-', _, ..] => self.short_options(word, &mut rest),
+                // The options after this describe other parts of the job, of which only the first is read.
+                b"hetjob" | b"packjob" => {
+                    self.push(Flag::Hetjob, None, word.span.start, word.span.end..word.span.end);
+                    break;
+                }
                 _ => strays.push(word),
             }
         }
-        for word in strays {
+        for word in strays.into_iter().filter(|word| !word.text.starts_with(':')) {
             let message = format!("Invalid directive found in batch script: {}", word.text);
             self.fault(FaultKind::StrayWord, word.span.clone(), message);
         }
@@ -181,7 +202,7 @@ impl Script {
 
     fn long_option(&mut self, word: &Word, rest: &mut std::slice::Iter<Word>, version: Version) {
         let (name, value) = word.text[2..].split_once('=').map_or((&word.text[2..], None), |(n, v)| (n, Some(v)));
-        let known = |flag: &&Flag| flag.long().starts_with(name) && flag.since() <= version;
+        let known = |flag: &&Flag| flag.long().starts_with(name) && flag.since() <= version && **flag != Flag::Hetjob;
         let matches: Vec<Flag> = Flag::ALL.iter().filter(known).copied().collect();
         let (text, span) = (&word.text, word.span.clone());
         let flag = match (matches.iter().find(|flag| flag.long() == name), &matches[..]) {

@@ -13,14 +13,14 @@ pub struct Gres {
 impl Gres {
     /// Reads `name[:type][:count]`, where `=` may stand for a colon and a count may end in K, M, G or T.
     pub fn parse(text: &str) -> Option<Self> {
-        let text = text.strip_prefix("gres/").or_else(|| text.strip_prefix("gres:")).unwrap_or(text);
-        let (name, model, count) = match text.split([':', '=']).collect::<Vec<_>>()[..] {
-            [name] => (name, None, 1),
-            [name, last] => Self::count(last).map_or((name, Some(last), 1), |count| (name, None, count)),
-            [name, model, count] => (name, Some(model), Self::count(count)?),
-            _ => return None,
+        let text = text.strip_prefix("gres/").unwrap_or(text);
+        let (name, rest) = text.split_once([':', '=']).unwrap_or((text, "1"));
+        let (model, count) = match rest.rsplit_once([':', '=']) {
+            Some((model, count)) => (Some(model), Self::count(count)?),
+            None => Self::count(rest).map_or((Some(rest), 1), |count| (None, count)),
         };
-        (!name.is_empty() && model != Some("")).then(|| Self { name: name.into(), model: model.map(Into::into), count })
+        let named = name.starts_with(|c: char| !c.is_ascii_digit()) && !rest.is_empty();
+        named.then(|| Self { name: name.into(), model: model.map(Into::into), count })
     }
 
     fn count(text: &str) -> Option<u64> {
@@ -50,19 +50,18 @@ impl ArraySpec {
 
     pub fn parse(text: &str) -> Option<Self> {
         let number = |text: &str| digits(text).filter(|&n| n <= Self::MAX_INDEX).map(|n| n as u32);
-        let (list, throttle) = text.split_once('%').unwrap_or((text, "0"));
-        let list = list.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or(list);
-        let mut spec =
-            Self { tasks: 0, first: u32::MAX, last: 0, throttle: Some(number(throttle)?).filter(|&n| n > 0) };
-        for part in list.split(',') {
-            let (range, step) = part.split_once(':').unwrap_or((part, "1"));
+        let throttle = text.split('%').nth(1).and_then(|rest| number(rest.split(',').next()?)).filter(|&most| most > 0);
+        let mut spec = Self { tasks: 0, first: u32::MAX, last: 0, throttle };
+        for part in text.split(',').filter(|part| !part.is_empty()) {
+            let part = part.split('%').next()?.trim_matches([' ', '[', ']']);
+            let (range, step) = part.split_once(':').filter(|(range, _)| range.contains('-')).unwrap_or((part, "1"));
             let (low, high) = range.split_once('-').unwrap_or((range, range));
             let (low, step) = (number(low)?, number(step)?);
             let steps = number(high)?.checked_sub(low)?.checked_div(step)?;
             spec.tasks = spec.tasks.saturating_add(steps + 1);
             (spec.first, spec.last) = (spec.first.min(low), spec.last.max(low + steps * step));
         }
-        spec.tasks = spec.tasks.min(spec.last - spec.first + 1);
+        spec.tasks = spec.tasks.min(spec.last.checked_sub(spec.first)? + 1);
         Some(spec)
     }
 }
@@ -88,14 +87,11 @@ impl Dependency {
     /// Reads `afterok:12:13,singleton`, also with the `(unfulfilled)` marks that `scontrol` adds.
     pub fn parse(text: &str) -> Option<Self> {
         let mut dependency = Self { on: Vec::new(), any: text.contains('?') };
-        if dependency.any && text.contains(',') {
-            return None;
-        }
         for condition in text.split([',', '?']).filter(|condition| !condition.is_empty()) {
             let condition = condition.split('(').next()?;
             let (kind, ids) = condition.split_once(':').unwrap_or((condition, ""));
             let (kind, ids) = match kind.to_ascii_lowercase().as_str() {
-                "singleton" => (DependencyKind::Singleton, "0"),
+                "singleton" if ids.is_empty() => (DependencyKind::Singleton, "0"),
                 "after" => (DependencyKind::Started, ids),
                 "afterany" | "afterok" | "aftercorr" | "afterburstbuffer" => (DependencyKind::Ended, ids),
                 "afternotok" => (DependencyKind::Failed, ids),

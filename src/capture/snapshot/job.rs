@@ -3,7 +3,7 @@
 use super::line::Line;
 use crate::capture::values;
 use crate::cluster::{ArrayPart, GpuRequest, Job, Request, Run, Share};
-use crate::script::{Constraint, Dependency, Memory, Sharing};
+use crate::script::{Constraint, Dependency, DependencyKind, Memory, Sharing};
 use crate::units::{Mib, Minutes, digits, sort_by_key};
 
 pub(super) fn fields(line: &mut Line, job: &mut Job) {
@@ -49,8 +49,11 @@ fn array(line: &mut Line, part: &mut Option<ArrayPart>) {
 }
 
 fn dependency(line: &mut Line, dependency: &mut Dependency) {
-    let kinds = ["after", "afterany", "afternotok", "singleton"];
-    let parts: Vec<String> = dependency.on.iter().map(|(kind, id)| format!("{}:{id}", kinds[*kind as usize])).collect();
+    let spell = |&(kind, id): &(DependencyKind, u32)| match kind {
+        DependencyKind::Singleton => "singleton".into(),
+        _ => format!("{}:{id}", ["after", "afterany", "afternotok"][kind as usize]),
+    };
+    let parts: Vec<String> = dependency.on.iter().map(spell).collect();
     let text = line.maybe_text("d", Some(parts.join(if dependency.any { "?" } else { "," })));
     *dependency = text.and_then(|text| Dependency::parse(&text)).unwrap_or_default();
 }
