@@ -355,13 +355,16 @@ fn check_references(scene: &Scene, options: &Options, job: &Job) -> Checked {
     require(listed, Flag::Reservation, "Access denied to requested reservation")
 }
 
-/// Whether the empty cluster could hold the job. Slurm skips this for a job that a count or time limit holds back.
+/// Whether the empty cluster could hold the job. Slurm skips this for a job that a count or time limit holds back,
+/// or whose account the partition turns away.
 fn check_fit(scene: &Scene, entry: &Entry) -> Checked {
     let (world, cluster) = (scene.world(), &**scene.cluster());
     let bids = || (0..entry.job().partitions.len()).map(|choice| entry.bid(world, choice));
     for bid in bids() {
         let hit = scene.state().limit_hit(entry, bid, Size::Asked(&bid.demand.terms));
-        if hit.is_some_and(|hit| !matches!(hit.measure, Measure::Resource(_)))
+        let part = &cluster.partitions[bid.demand.partition];
+        if !part.accounts.allows(&entry.job().account)
+            || hit.is_some_and(|hit| !matches!(hit.measure, Measure::Resource(_)))
             || has_nodes(cluster, &bid.demand, &world.idle, &world.members[bid.demand.partition])
         {
             return Ok(());

@@ -4,6 +4,7 @@ use super::LimitHit;
 use super::entry::{Bid, Entry};
 use super::limits::Size;
 use super::pass::Launch;
+use super::placement::NodeSet;
 use super::priority::Turn;
 use super::state::{State, Visit};
 use super::trial::Trial;
@@ -50,9 +51,10 @@ impl State {
             }
             depth -= 1;
             let entry = self.slots[visit.slot].entry.clone();
-            while self.takes_part(visit) && self.might_start(&entry, visit) && self.within_limits(&entry, visit) {
+            while self.takes_part(visit) && self.promising(&entry, visit).is_some() && self.within_limits(&entry, visit)
+            {
                 unplanned.drain(..).for_each(|earlier| self.plan(earlier, &mut plan, credit));
-                let Some(Ok((start, victims))) = self.backfill_attempt(&entry, visit.choice, &plan) else { break };
+                let Some(Ok((start, victims))) = self.backfill_attempt(&entry, visit, &plan) else { break };
                 requeued.extend(self.start(visit.slot, start, &victims));
             }
             unplanned.push(visit);
@@ -73,13 +75,13 @@ impl State {
     pub fn backfill_attempt(
         &self,
         entry: &Entry,
-        choice: usize,
+        visit: &mut Visit,
         plan: &[Rc<Booking>],
     ) -> Option<Result<Launch, LimitHit>> {
-        let bid = entry.bid(&self.world, choice);
+        let bid = entry.bid(&self.world, visit.choice);
         let (shortest, longest) = (bid.shortest(entry.job()), bid.demand.terms.time);
-        let allowed = self.unbooked(entry, bid, plan, self.now);
-        Some(self.launch(entry, bid, &allowed, longest)?.map(|(mut start, victims)| {
+        let allowed = self.unbooked(entry, bid, plan, self.now).and(self.promising(entry, visit)?);
+        Some(self.launch(entry, bid, &allowed)?.map(|(mut start, victims)| {
             if shortest < longest.seconds() {
                 let booked = plan
                     .iter()
@@ -96,11 +98,11 @@ impl State {
         }))
     }
 
-    fn unbooked(&self, entry: &Entry, bid: &Bid, plan: &[Rc<Booking>], from: Seconds) -> Vec<bool> {
+    fn unbooked(&self, entry: &Entry, bid: &Bid, plan: &[Rc<Booking>], from: Seconds) -> NodeSet {
         let length = bid.shortest(entry.job());
         let mut allowed = self.allowed(entry, bid, &self.up, from, length);
         for booking in plan.iter().filter(|booking| booking.meets(from, length)) {
-            booking.nodes.iter().for_each(|&node| allowed[node] = false);
+            allowed.remove_all(&booking.nodes);
         }
         allowed
     }
@@ -133,7 +135,7 @@ impl State {
         while from <= horizon {
             let booked = plan
                 .iter()
-                .filter(|booking| booking.nodes.iter().any(|&node| members[node]))
+                .filter(|booking| booking.nodes.iter().any(|&node| members.contains(node)))
                 .map(|booking| booking.end);
             let next =
                 booked.chain(self.queue.reservations.iter().map(|other| other.end)).filter(|&end| end > from).min();
@@ -172,12 +174,12 @@ impl State {
         &self,
         entry: &Entry,
         bid: &Bid,
-        allowed: &[bool],
+        allowed: &NodeSet,
         from: Seconds,
         latest: Seconds,
         credit: &mut i64,
     ) -> Option<(Seconds, Vec<Share>)> {
-        let mut trial = Trial::new(self, &bid.demand, allowed);
+        let mut trial = Trial::new(self, &bid.demand, allowed, &self.open);
         let is_prey = |active: &&Rc<_>| bid.preempts && self.may_preempt(entry, bid, active);
         let (later, over) = self.running.split_at(self.running.partition_point(|active| active.end > from));
         over.iter().for_each(|active| _ = trial.remove(active));
@@ -201,7 +203,7 @@ impl State {
                 while next.is_some_and(|next| next > first + span) {
                     span *= 2;
                 }
-            } else if ends.clone().all(|later| !later.run.shares.iter().any(|share| allowed[share.node])) {
+            } else if ends.clone().all(|later| !later.run.shares.iter().any(|share| allowed.contains(share.node))) {
                 found = trial.place().map(|shares| (active.end, shares));
             }
         }

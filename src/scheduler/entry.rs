@@ -2,7 +2,7 @@
 
 use super::admission::limit_bar;
 use super::limits::{self, Claim, Rule, Size};
-use super::placement::Demand;
+use super::placement::{Demand, NodeSet};
 use super::priority::Turn;
 use super::world::World;
 use super::{PartitionBar, preemption};
@@ -27,6 +27,8 @@ pub(super) struct Entry {
 #[derive(Debug)]
 pub(super) struct Bid {
     pub demand: Demand,
+    /// The partition's nodes that have the features, and are large enough on their face.
+    pub candidates: NodeSet,
     pub rules: Vec<Rule>,
     pub bar: Option<PartitionBar>,
     /// Whether there is any kind of job that it could preempt.
@@ -55,7 +57,14 @@ impl Entry {
             let partition = job.partitions[choice];
             let demand = Demand::new(cluster, job, partition, self.user);
             let bar = limit_bar(cluster, job, partition, &demand.terms);
+            let mut candidates = world.members[partition].clone();
+            for (fit, nodes) in demand.kinds.iter().zip(&world.kinds) {
+                if !(fit.has_features && fit.has_cpus && fit.has_memory) {
+                    candidates.subtract(nodes);
+                }
+            }
             Bid {
+                candidates,
                 rules: limits::rules(world, job, partition),
                 bar,
                 preempts: preemption::has_prey(cluster, job, partition),

@@ -19,6 +19,7 @@ mod simulation;
 mod state;
 mod terms;
 mod trial;
+mod watch;
 mod world;
 
 pub use admission::{partition_bar, submit};

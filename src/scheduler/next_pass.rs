@@ -7,7 +7,7 @@ use super::pass::Closings;
 use super::placement::place;
 use super::priority::Turn;
 use super::state::Visit;
-use super::{LimitHit, Outcome, PartitionBar, Reason, Scene, Wait};
+use super::{LimitHit, Measure, Outcome, PartitionBar, Reason, Scene, Wait};
 use crate::cluster::{Job, JobId};
 use crate::units::sort_by_key;
 use std::rc::Rc;
@@ -27,7 +27,15 @@ pub fn outcome(scene: &Scene, job: &Job) -> Outcome {
         }
         let sidelined = state.sidelined(&entry, visit.choice).or((job.eligible > 0).then_some(Reason::BeginTime));
         reasons.push(if let Some(reason) = sidelined {
-            reason
+            // A partition turns an account or QOS away only once the job's count and time limits are met.
+            match (&reason, state.obstacle(&entry, visit, &state.up)) {
+                (Reason::Partition(PartitionBar::Account | PartitionBar::Qos), Reason::Limit(hit))
+                    if !matches!(hit.measure, Measure::Resource(_)) =>
+                {
+                    Reason::Limit(hit)
+                }
+                _ => reason,
+            }
         } else if closings.is_closed(visit.partition) {
             active.push(index);
             behind_others(scene, &entry, visit)
@@ -45,8 +53,9 @@ pub fn outcome(scene: &Scene, job: &Job) -> Outcome {
     for &index in &active {
         let visit = &mut visits[index];
         let blocked = matches!(reasons[index], Reason::Licenses | Reason::Reservation | Reason::Limit(_));
-        if !blocked && reaches(scene, visit.turn) && state.might_start(&entry, visit) {
-            match state.backfill_attempt(&entry, visit.choice, promised_before(scene, visit.turn)) {
+        if !blocked && reaches(scene, visit.turn) && state.promising(&entry, visit).is_some() {
+            let plan = promised_before(scene, visit.turn);
+            match state.backfill_attempt(&entry, visit, plan) {
                 Some(Ok((start, _))) => return Outcome::Starts(start),
                 Some(Err(hit)) => reasons[index] = Reason::Limit(hit),
                 None => {}
@@ -92,7 +101,7 @@ fn limit_when_placed(scene: &Scene, entry: &Entry, visit: &Visit) -> Option<Limi
     scene.state().limit_hit(
         entry,
         bid,
-        Size::Held(&place(&world.cluster, &bid.demand, &world.idle, &scene.state().up)?),
+        Size::Held(&place(&world.cluster, &bid.demand, &world.idle, &bid.candidates.and(&scene.state().up))?),
     )
 }
 
@@ -118,14 +127,13 @@ fn is_hopeless(scene: &Scene, entry: &Entry, visit: &Visit, reason: &Reason) -> 
         Reason::Held(code) if code.starts_with("JobHeld") => true,
         Reason::Partition(bar) => *bar != PartitionBar::Closed,
         _ if bid.bar.is_some() || empty.limit_hit(entry, bid, Size::Asked(&bid.demand.terms)).is_some() => true,
-        _ => !matches!(empty.launch(entry, bid, &empty.up, bid.demand.terms.time), Some(Ok(_))),
+        _ => !matches!(empty.launch(entry, bid, &bid.candidates), Some(Ok(_))),
     }
 }
 
 fn ahead(scene: &Scene, ours: &Visit) -> Vec<JobId> {
     let (state, members) = (scene.state(), &scene.world().members[ours.partition]);
-    let overlaps: Vec<bool> =
-        scene.cluster().partitions.iter().map(|other| other.nodes.iter().any(|&node| members[node])).collect();
+    let overlaps: Vec<bool> = scene.world().members.iter().map(|other| other.and(members).len() > 0).collect();
     let (mut seen, mut ahead) = (vec![false; state.slots.len()], Vec::new());
     for visit in
         state.waiting.iter().take_while(|visit| visit.turn < ours.turn).filter(|visit| overlaps[visit.partition])

@@ -166,8 +166,7 @@ impl Reason {
             Self::Partition(PartitionBar::Time) => "PartitionTimeLimit",
             Self::Partition(PartitionBar::Nodes) => "PartitionNodeLimit",
             Self::Partition(PartitionBar::Memory) => "MaxMemPerLimit",
-            Self::Partition(PartitionBar::Account) => "AccountNotAllowed",
-            Self::Partition(PartitionBar::Qos) => "QOSNotAllowed",
+
             Self::Partition(_) => "PartitionConfig",
             Self::Limit(LimitHit { code, .. }) | Self::Held(code) => code,
             Self::Dependency => "Dependency",

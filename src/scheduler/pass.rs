@@ -2,14 +2,14 @@
 
 use super::entry::{Bid, Entry};
 use super::limits::Size;
-use super::placement::{Supply, has_nodes, place};
+use super::placement::{NodeSet, has_nodes, place};
 use super::preemption::Eviction;
 use super::priority::Turn;
 use super::state::{Active, State, Visit};
 use super::{LimitHit, Measure, PartitionBar, Reason, Scope, Start};
 use crate::cluster::{NodeId, NodeState, PartitionId, PartitionState, Reservation, Resource, Run, Share};
 use crate::script::{DependencyKind, Sharing};
-use crate::units::{Minutes, Seconds};
+use crate::units::Seconds;
 use std::rc::Rc;
 
 /// A start, with the running jobs that its victims are.
@@ -20,7 +20,7 @@ pub(super) type Launch = (Start, Vec<Rc<Active>>);
 pub(super) struct Closings {
     closed: Vec<bool>,
     /// The nodes that are up and not withdrawn.
-    pub left: Vec<bool>,
+    pub left: NodeSet,
     pub log: Vec<(Turn, Closing)>,
 }
 
@@ -36,14 +36,13 @@ impl Closings {
     }
 
     pub fn close(&mut self, state: &State, turn: Turn, closing: Closing) {
-        let nodes = match &closing {
+        match &closing {
             Closing::Partition(partition) => {
                 self.closed[*partition] = true;
-                &state.world.cluster.partitions[*partition].nodes
+                self.left.subtract(&state.world.members[*partition]);
             }
-            Closing::Nodes(nodes) => nodes,
-        };
-        nodes.iter().for_each(|&node| self.left[node] = false);
+            Closing::Nodes(nodes) => self.left.remove_all(nodes),
+        }
         self.log.push((turn, closing));
     }
 
@@ -137,27 +136,26 @@ impl State {
     }
 
     /// Tries a job on the nodes that earlier jobs have left, and names the reason if it must wait.
-    pub fn main_attempt(&self, entry: &Entry, visit: &mut Visit, left: &[bool]) -> Result<Launch, Reason> {
+    pub fn main_attempt(&self, entry: &Entry, visit: &mut Visit, left: &NodeSet) -> Result<Launch, Reason> {
         let bid = entry.bid(&self.world, visit.choice);
         let allowed = self.nodes_to_try(entry, bid, left)?;
-        match self.might_start(entry, visit).then(|| self.launch(entry, bid, &allowed, bid.demand.terms.time)).flatten()
-        {
+        match self.promising(entry, visit).and_then(|nodes| self.launch(entry, bid, &allowed.and(nodes))) {
             Some(launch) => launch.map_err(Reason::Limit),
             None => Err(self.reason_to_wait(entry, visit, &allowed)),
         }
     }
 
     /// The reason that a job would be given if it did not fit now.
-    pub fn obstacle(&self, entry: &Entry, visit: &mut Visit, left: &[bool]) -> Reason {
+    pub fn obstacle(&self, entry: &Entry, visit: &mut Visit, left: &NodeSet) -> Reason {
         match self.nodes_to_try(entry, entry.bid(&self.world, visit.choice), left) {
             Ok(allowed) => self.reason_to_wait(entry, visit, &allowed),
             Err(reason) => reason,
         }
     }
 
-    fn nodes_to_try(&self, entry: &Entry, bid: &Bid, left: &[bool]) -> Result<Vec<bool>, Reason> {
-        let (terms, nodes) = (&bid.demand.terms, &self.world.cluster.partitions[bid.demand.partition].nodes);
-        let too_few = || nodes.iter().filter(|&&node| left[node]).nth(terms.min_nodes as usize - 1).is_none();
+    fn nodes_to_try(&self, entry: &Entry, bid: &Bid, left: &NodeSet) -> Result<NodeSet, Reason> {
+        let terms = &bid.demand.terms;
+        let too_few = || self.world.members[bid.demand.partition].and(left).len() < terms.min_nodes as usize;
         match self.limit_hit(entry, bid, Size::Asked(terms)) {
             Some(hit) if !matches!(hit.measure, Measure::Resource(_)) || !too_few() => Err(Reason::Limit(hit)),
             _ if too_few() => Err(Reason::NodesTaken),
@@ -167,9 +165,9 @@ impl State {
         }
     }
 
-    fn reason_to_wait(&self, entry: &Entry, visit: &mut Visit, allowed: &[bool]) -> Reason {
+    fn reason_to_wait(&self, entry: &Entry, visit: &mut Visit, allowed: &NodeSet) -> Reason {
         let bid = entry.bid(&self.world, visit.choice);
-        let count = allowed.iter().filter(|&&allowed| allowed).count();
+        let count = allowed.len();
         let known = visit.fits_empty.filter(|(nodes, _)| *nodes == count).map(|(_, fits)| fits);
         let fits = known.unwrap_or_else(|| has_nodes(&self.world.cluster, &bid.demand, &self.world.idle, allowed));
         visit.fits_empty = Some((count, fits));
@@ -177,7 +175,7 @@ impl State {
     }
 
     /// The reason of a job that the nodes left could not hold even if they were empty.
-    fn unavailable(&self, entry: &Entry, bid: &Bid, allowed: &[bool]) -> Reason {
+    fn unavailable(&self, entry: &Entry, bid: &Bid, allowed: &NodeSet) -> Reason {
         let (cluster, demand) = (&*self.world.cluster, &bid.demand);
         let nodes = &cluster.partitions[demand.partition].nodes;
         let suits = |node: &NodeId| demand.offer(cluster, *node, &self.world.idle[*node]).is_some();
@@ -185,18 +183,18 @@ impl State {
         let down = |node: &NodeId| self.queue.node(*node).state == NodeState::Down;
         let down: Vec<NodeId> = concerned.iter().copied().filter(down).filter(suits).collect();
         let mut reservations = self.in_the_way(entry, self.now, demand.terms.time.seconds());
-        let blocks = |&node: &NodeId| {
+        let blocks = |node: NodeId| {
             self.usage[node].exclusive_jobs > 0
                 || (self.usage[node].jobs > 0 && demand.terms.sharing == Sharing::Exclusive)
         };
         if reservations.any(|reservation| {
-            reservation.maintenance && reservation.nodes.iter().any(|&node| self.world.members[demand.partition][node])
+            reservation.maintenance
+                && reservation.nodes.iter().any(|&node| self.world.members[demand.partition].contains(node))
         }) {
             Reason::Maintenance
         } else if !down.is_empty() {
             Reason::NodesDown(cluster.host_list(&down))
-        } else if demand.required.is_empty() && !bid.preempts && nodes.iter().filter(|&&node| allowed[node]).any(blocks)
-        {
+        } else if demand.required.is_empty() && !bid.preempts && allowed.iter().any(blocks) {
             Reason::Resources
         } else {
             Reason::NodesNotAvailable
@@ -231,58 +229,19 @@ impl State {
             .filter(move |other| other.start < from + length && other.end > from && own != Some(&other.name))
     }
 
-    /// Of the nodes in `left`, those of the partition that suit the job and are not reserved for others.
-    pub fn allowed(&self, entry: &Entry, bid: &Bid, left: &[bool], from: Seconds, length: Seconds) -> Vec<bool> {
-        let (cluster, demand) = (&*self.world.cluster, &bid.demand);
-        let mut allowed = vec![false; left.len()];
-        let nodes = self.own_reservation(entry).map_or(&cluster.partitions[demand.partition].nodes, |own| &own.nodes);
-        let members = &self.world.members[demand.partition];
-        for &node in nodes {
-            let fit = &demand.kinds[cluster.nodes()[node].kind];
-            allowed[node] = left[node] && members[node] && fit.has_features && fit.has_cpus && fit.has_memory;
+    /// Of the nodes in `left`, the job's candidates that are not reserved for others.
+    pub fn allowed(&self, entry: &Entry, bid: &Bid, left: &NodeSet, from: Seconds, length: Seconds) -> NodeSet {
+        let mut allowed = bid.candidates.and(left);
+        if let Some(own) = self.own_reservation(entry) {
+            allowed = allowed.and(&NodeSet::new(self.usage.len(), &own.nodes));
         }
-        for reservation in self.in_the_way(entry, from, length) {
-            reservation.nodes.iter().for_each(|&node| allowed[node] = false);
-        }
+        self.in_the_way(entry, from, length).for_each(|reservation| allowed.remove_all(&reservation.nodes));
         allowed
     }
 
-    /// False if the nodes certainly have too little to give. It looks only at those freed since it was last asked.
-    pub fn might_start(&self, entry: &Entry, visit: &mut Visit) -> bool {
-        let (cluster, bid) = (&*self.world.cluster, entry.bid(&self.world, visit.choice));
-        let (demand, members) = (&bid.demand, &self.world.members[visit.partition]);
-        let with = |mut supply: Supply, nodes: &[NodeId]| {
-            for &node in nodes {
-                if supply.might_hold(demand) {
-                    break;
-                } else if !members[node] || !self.up[node] {
-                    continue;
-                }
-                let offer = match bid.preempts {
-                    true => demand.offer(cluster, node, &self.usage_without_prey(entry, bid, node)),
-                    false => demand.offer(cluster, node, &self.usage[node]),
-                };
-                supply.count(demand, offer, 1);
-            }
-            supply
-        };
-        let nodes = &cluster.partitions[visit.partition].nodes;
-        let recent = visit.outlook.filter(|(_, seen)| self.freed.len() - seen < nodes.len());
-        let bound = recent.map(|(supply, seen)| with(supply, &self.freed[seen..]));
-        let supply = bound.filter(|bound| !bound.might_hold(demand)).unwrap_or_else(|| with(Supply::default(), nodes));
-        visit.outlook = Some((supply, self.freed.len()));
-        supply.might_hold(demand)
-    }
-
     /// Places a job on free resources or, failing that, by preemption. `None` if it does not fit.
-    pub fn launch(
-        &self,
-        entry: &Entry,
-        bid: &Bid,
-        allowed: &[bool],
-        limit: Minutes,
-    ) -> Option<Result<Launch, LimitHit>> {
-        let cluster = &*self.world.cluster;
+    pub fn launch(&self, entry: &Entry, bid: &Bid, allowed: &NodeSet) -> Option<Result<Launch, LimitHit>> {
+        let (cluster, limit) = (&*self.world.cluster, bid.demand.terms.time);
         let Eviction { victims, shares } = match place(cluster, &bid.demand, &self.usage, allowed) {
             Some(shares) => Eviction { victims: Vec::new(), shares },
             None => bid.preempts.then(|| self.evict(entry, bid, allowed))??,
@@ -326,12 +285,12 @@ impl State {
 
     /// A node limit counts each node once, however many jobs share it: the nodes in use, and the further ones asked.
     fn distinct_nodes(&self, counter: usize, size: Size, asked: u64) -> (u64, u64) {
-        let mut in_use = vec![false; self.up.len()];
+        let mut in_use = NodeSet::new(self.usage.len(), &[]);
         for active in self.running.iter().filter(|active| active.charges.iter().any(|(theirs, _)| *theirs == counter)) {
-            active.run.shares.iter().for_each(|share| in_use[share.node] = true);
+            active.run.shares.iter().for_each(|share| in_use.insert(share.node));
         }
-        let used = in_use.iter().filter(|&&used| used).count() as u64;
-        let fresh = |share: &&Share| !in_use[share.node];
+        let used = in_use.len() as u64;
+        let fresh = |share: &&Share| !in_use.contains(share.node);
         (
             used,
             if let Size::Held(shares) = size {

@@ -2,7 +2,7 @@
 
 use super::Victim;
 use super::entry::{Bid, Entry};
-use super::placement::Usage;
+use super::placement::{NodeSet, Usage};
 use super::state::{Active, State};
 use super::trial::Trial;
 use crate::cluster::{Cluster, Job, NodeId, PartitionId, PreemptMode, PreemptType, QosId, Share};
@@ -117,11 +117,11 @@ impl State {
     }
 
     /// Slurm's heuristic, which need not find the fewest victims.
-    pub fn evict(&self, entry: &Entry, bid: &Bid, allowed: &[bool]) -> Option<Eviction> {
+    pub fn evict(&self, entry: &Entry, bid: &Bid, allowed: &NodeSet) -> Option<Eviction> {
         let cluster = &*self.world.cluster;
         let members = &self.world.members[bid.demand.partition];
         let in_the_way = |active: &&Rc<Active>| {
-            self.may_preempt(entry, bid, active) && active.run.shares.iter().any(|share| members[share.node])
+            self.may_preempt(entry, bid, active) && active.run.shares.iter().any(|share| members.contains(share.node))
         };
         let mut order: Vec<&Rc<Active>> = self.running.iter().filter(in_the_way).collect();
         sort_by_key(&mut order, |active| {
@@ -134,7 +134,7 @@ impl State {
         });
         let mut victims = Vec::new();
         for _ in 0..ROUNDS.min(order.len()) {
-            let mut trial = Trial::new(self, &bid.demand, allowed);
+            let mut trial = Trial::new(self, &bid.demand, allowed, allowed);
             let (tipping, shares) = order.iter().enumerate().find_map(|(index, active)| {
                 trial.remove(active).then(|| trial.place())?.map(|shares| (index, shares))
             })?;
@@ -148,7 +148,7 @@ impl State {
             sort_by_key(&mut earlier, |active| (-touched(active), 0));
             order.splice(1..1, earlier);
         }
-        let mut trial = Trial::new(self, &bid.demand, allowed);
+        let mut trial = Trial::new(self, &bid.demand, allowed, allowed);
         for victim in &victims {
             trial.remove(victim);
         }

@@ -3,6 +3,7 @@
 use super::entry::Entry;
 use super::limits::Size;
 use super::pass::Closings;
+use super::placement::{NodeSet, place};
 use super::state::State;
 use super::{Scene, Stint};
 use crate::cluster::{ArrayPart, Job, JobId, NodeId, NodeStatus, Queue, Run};
@@ -84,8 +85,8 @@ impl Simulation {
     fn start_within(&mut self, mut job: Job, age: Seconds, nodes: Option<&[NodeId]>) -> bool {
         (job.submitted, job.eligible, job.array) = (job.submitted.min(-age), -age, None);
         let (entry, state) = (self.entry(job), &self.state);
-        let mut left = nodes.map_or_else(|| state.up.clone(), |_| vec![false; state.up.len()]);
-        nodes.into_iter().flatten().for_each(|&node| left[node] = state.up[node]);
+        let left =
+            nodes.map_or_else(|| state.open.clone(), |nodes| NodeSet::new(state.usage.len(), nodes).and(&state.open));
         let placed = (0..entry.job().partitions.len()).find_map(|choice| {
             let bid = entry.bid(&state.world, choice);
             let (demand, limit) = (&bid.demand, bid.demand.terms.time);
@@ -93,7 +94,7 @@ impl Simulation {
                 return None;
             }
             let allowed = state.allowed(&entry, bid, &left, state.now, limit.seconds() - age);
-            let shares = super::placement::place(&state.world.cluster, demand, &state.usage, &allowed)?;
+            let shares = place(&state.world.cluster, demand, &state.usage, &allowed)?;
             let within = state.limit_hit(&entry, bid, Size::Held(&shares)).is_none();
             within.then_some(Run { partition: demand.partition, start: state.now - age, limit, shares })
         });
@@ -156,7 +157,9 @@ impl Simulation {
         for active in
             state.running.iter().filter(|active| active.exposed.is_some_and(|from| from > state.now && from <= moment))
         {
-            state.freed.extend(active.run.shares.iter().map(|share| share.node));
+            state
+                .freed
+                .extend(active.run.shares.iter().map(|share| share.node).filter(|&node| state.up.contains(node)));
         }
         state.now = moment;
         state.switch_off_idle_nodes();

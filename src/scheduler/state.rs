@@ -3,8 +3,9 @@
 use super::backfill::Booking;
 use super::entry::Entry;
 use super::limits::{self, Size};
-use super::placement::{Holder, Supply, Usage};
+use super::placement::{Holder, NodeSet, Usage};
 use super::priority::Turn;
+use super::watch::Watch;
 use super::world::World;
 use super::{Measure, Start, Stint, preemption};
 use crate::cluster::{JobId, NodeId, NodeState, PartitionId, PreemptMode, Queue, Run};
@@ -26,7 +27,9 @@ pub(super) struct State {
     pub usage: Vec<Usage>,
     /// By node, the running jobs that could ever be preempted.
     pub prey: Vec<Vec<Rc<Active>>>,
-    pub up: Vec<bool>,
+    pub up: NodeSet,
+    /// The nodes that have a free core or a job that could be preempted.
+    pub open: NodeSet,
     pub idle_since: Vec<Seconds>,
     counters: Vec<u64>,
     /// Every node that has gained room, in order, so that a waiting job need only look at the latest.
@@ -64,8 +67,7 @@ pub(super) struct Visit {
     pub choice: usize,
     pub partition: PartitionId,
     pub turn: Turn,
-    /// At least as much as the nodes could give it, up to this point in `freed`.
-    pub outlook: Option<(Supply, usize)>,
+    pub watch: Option<Watch>,
     /// Whether it would fit the nodes left, if they were empty, the last time that these were so many.
     pub fits_empty: Option<(usize, bool)>,
     /// What backfill last promised it.
@@ -75,7 +77,7 @@ pub(super) struct Visit {
 impl Visit {
     pub fn new(world: &World, entry: &Entry, slot: usize, choice: usize) -> Self {
         let (partition, turn) = (entry.job().partitions[choice], entry.turn(&world.cluster, choice));
-        Self { slot, choice, partition, turn, outlook: None, fits_empty: None, bookings: Vec::new() }
+        Self { slot, choice, partition, turn, watch: None, fits_empty: None, bookings: Vec::new() }
     }
 }
 
@@ -88,6 +90,8 @@ impl Active {
 impl State {
     pub fn new(world: Rc<World>, queue: Rc<Queue>) -> Self {
         let nodes = 0..world.cluster.nodes().len();
+        let up: Vec<NodeId> = nodes.clone().filter(|&node| queue.node(node).state == NodeState::Up).collect();
+        let up = NodeSet::new(nodes.len(), &up);
         let mut state = Self {
             now: 0,
             slots: Vec::with_capacity(queue.jobs.len()),
@@ -95,7 +99,8 @@ impl State {
             waiting: Vec::new(),
             usage: world.idle.clone(),
             prey: vec![Vec::new(); nodes.len()],
-            up: nodes.clone().map(|node| queue.node(node).state == NodeState::Up).collect(),
+            open: up.clone(),
+            up,
             idle_since: nodes.map(|node| queue.node(node).idle_since).collect(),
             counters: Vec::new(),
             freed: Vec::new(),
@@ -190,6 +195,9 @@ impl State {
             self.usage[share.node].add(share, holder);
             self.usage[share.node].asleep = false;
             self.prey[share.node].extend(exposed.map(|_| active.clone()));
+            if self.prey[share.node].is_empty() && self.usage[share.node].cores >= cluster.kind_of(share.node).cores() {
+                self.open.remove(share.node);
+            }
         }
         self.slots[slot].waiting -= 1;
         self.slots[slot].running += 1;
@@ -202,7 +210,10 @@ impl State {
             self.usage[share.node].remove(share, active.holder);
             self.prey[share.node].retain(|other| !Rc::ptr_eq(other, &active));
             self.idle_since[share.node] = end;
-            self.freed.push(share.node);
+            if self.up.contains(share.node) {
+                self.open.insert(share.node);
+                self.freed.push(share.node);
+            }
         }
         for &(counter, amount) in &active.charges {
             self.counters[counter] = self.counters[counter].wrapping_sub(amount);

@@ -1,40 +1,48 @@
 //! Imagines running jobs gone, one by one, to see when a job would fit.
 
-use super::placement::{Demand, Supply, Usage, place};
+use super::placement::{Demand, NodeSet, Supply, Usage, place};
 use super::state::{Active, State};
 use crate::cluster::{Cluster, Share};
 
 pub(super) struct Trial<'a> {
     cluster: &'a Cluster,
     demand: &'a Demand,
-    /// Only the partition's nodes.
-    allowed: &'a [bool],
+    allowed: &'a NodeSet,
     usage: Vec<Usage>,
+    /// The allowed nodes that offer something, and their total.
+    offering: NodeSet,
     supply: Supply,
     /// Nodes and jobs looked at.
     pub work: usize,
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(state: &'a State, demand: &'a Demand, allowed: &'a [bool]) -> Self {
-        let (cluster, mut supply) = (&*state.world.cluster, Supply::default());
-        let nodes = &cluster.partitions[demand.partition].nodes;
-        for &node in nodes.iter().filter(|&&node| allowed[node]) {
-            supply.count(demand, demand.offer(cluster, node, &state.usage[node]), 1);
-        }
-        Self { cluster, demand, allowed, usage: state.usage.clone(), supply, work: nodes.len() }
+    /// `promising` holds every node that offers something now.
+    pub fn new(state: &'a State, demand: &'a Demand, allowed: &'a NodeSet, promising: &NodeSet) -> Self {
+        let (cluster, offering, mut supply) = (&*state.world.cluster, allowed.and(promising), Supply::default());
+        offering.iter().for_each(|node| supply.count(demand, demand.offer(cluster, node, &state.usage[node]), 1));
+        let work = offering.len() + state.usage.len() / 8;
+        Self { cluster, demand, allowed, usage: state.usage.clone(), offering, supply, work }
     }
 
     /// Returns whether the job was on any node that matters.
     pub fn remove(&mut self, active: &Active) -> bool {
         let (cluster, demand, mut related) = (self.cluster, self.demand, false);
         self.work += 1;
-        for share in active.run.shares.iter().filter(|share| self.allowed[share.node]) {
+        for share in &active.run.shares {
+            if !self.allowed.contains(share.node) {
+                continue;
+            }
             let usage = &mut self.usage[share.node];
-            self.supply.count(demand, demand.offer(cluster, share.node, usage), -1);
+            if self.offering.contains(share.node) {
+                self.supply.count(demand, demand.offer(cluster, share.node, usage), -1);
+            }
             usage.remove(share, active.holder);
-            self.supply.count(demand, demand.offer(cluster, share.node, usage), 1);
-            self.work += 2;
+            if let Some(offer) = demand.offer(cluster, share.node, usage) {
+                self.supply.count(demand, Some(offer), 1);
+                self.offering.insert(share.node);
+            }
+            self.work += 3;
             related = true;
         }
         related
@@ -44,7 +52,7 @@ impl<'a> Trial<'a> {
         if !self.supply.might_hold(self.demand) {
             return None;
         }
-        self.work += self.cluster.partitions[self.demand.partition].nodes.len();
-        place(self.cluster, self.demand, &self.usage, self.allowed)
+        self.work += 50 + 3 * self.offering.len();
+        place(self.cluster, self.demand, &self.usage, &self.offering)
     }
 }

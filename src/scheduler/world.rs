@@ -1,6 +1,6 @@
 //! A cluster with the indexes that scheduling needs, shared by every state of it.
 
-use super::placement::Usage;
+use super::placement::{NodeSet, Usage};
 use crate::cluster::{Association, Cluster};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -9,8 +9,9 @@ use std::rc::Rc;
 #[derive(Debug)]
 pub(super) struct World {
     pub cluster: Rc<Cluster>,
-    /// By partition, then node.
-    pub members: Vec<Vec<bool>>,
+    /// The nodes of each partition, and of each kind.
+    pub members: Vec<NodeSet>,
+    pub kinds: Vec<NodeSet>,
     /// The usage of an empty cluster.
     pub idle: Vec<Usage>,
     associations: HashMap<String, usize>,
@@ -20,15 +21,14 @@ pub(super) struct World {
 impl World {
     pub fn new(cluster: Rc<Cluster>) -> Self {
         let nodes = cluster.nodes().len();
-        let mut members = vec![vec![false; nodes]; cluster.partitions.len()];
-        for (members, partition) in members.iter_mut().zip(&cluster.partitions) {
-            partition.nodes.iter().for_each(|&node| members[node] = true);
-        }
+        let members = cluster.partitions.iter().map(|partition| NodeSet::new(nodes, &partition.nodes)).collect();
+        let mut kinds = vec![NodeSet::new(nodes, &[]); cluster.kinds.len()];
+        cluster.nodes().iter().enumerate().for_each(|(id, node)| kinds[node.kind].insert(id));
         let mut associations = HashMap::new();
         for (index, Association { account, user, partition, .. }) in cluster.associations.iter().enumerate() {
             associations.insert(key(account, user.as_deref().unwrap_or(""), partition.as_deref().unwrap_or("")), index);
         }
-        Self { cluster, members, idle: vec![Usage::default(); nodes], associations, numbers: RefCell::default() }
+        Self { cluster, members, kinds, idle: vec![Usage::default(); nodes], associations, numbers: RefCell::default() }
     }
 
     /// A small number that stands for a name, such as a user or a counter.

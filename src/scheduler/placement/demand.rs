@@ -90,7 +90,7 @@ impl Demand {
             tasks: request.tasks,
             tasks_per_node: request.tasks_per_node,
             least_tasks,
-            kept_cpus: if terms.node_cpus > task_floor { terms.node_cpus } else { 0 },
+            kept_cpus: if request.min_node_cpus > task_floor { request.min_node_cpus } else { 0 },
             step_cpus: request.cpus_per_task.map(|_| terms.cpus_per_task),
             aim: if aims_high && max_nodes < u32::MAX { max_nodes } else { terms.min_nodes },
             max_nodes,

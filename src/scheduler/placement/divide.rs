@@ -34,14 +34,12 @@ fn room(demand: &Demand, cpus: u32, each: u32, gpus: u32) -> u32 {
 fn deal(counts: &mut [u32], rooms: &[u32], total: u32, step: &dyn Fn(usize) -> u32) -> u32 {
     let mut left = total.saturating_sub(counts.iter().sum());
     loop {
-        let before = left;
+        let per_round: u32 = (0..counts.len()).filter(|&index| counts[index] < rooms[index]).map(step).sum();
+        let Some(rounds) = left.checked_div(per_round).filter(|_| left > 0) else { return left };
         for (index, (count, &room)) in counts.iter_mut().zip(rooms).enumerate() {
-            let step = if rooms.len() == 1 { room } else { step(index) };
-            let more = (step - *count % step).min(room.saturating_sub(*count)).min(left);
+            let step = step(index);
+            let more = (step.saturating_mul(rounds.max(1)) - *count % step).min(room.saturating_sub(*count)).min(left);
             (*count, left) = (*count + more, left - more);
-        }
-        if left == 0 || left == before {
-            return left;
         }
     }
 }
@@ -65,7 +63,8 @@ fn share(cluster: &Cluster, demand: &Demand, usage: &Usage, pick: &Offer, tasks:
         (cluster.kind_of(pick.node), &demand.kinds[cluster.nodes()[pick.node].kind], &demand.terms);
     let exclusive = terms.sharing == Sharing::Exclusive;
     let mut free = free_cores(kind, usage);
-    let mut cpus = (tasks * terms.cpus_per_task).max(demand.cpus_for_gpus(gpus)).max(demand.kept_cpus);
+    let mut cpus =
+        (tasks * terms.cpus_per_task).max(demand.cpus_for_gpus(gpus.max(pick.offered_gpus))).max(demand.kept_cpus);
     let mut share = Share { node: pick.node, ..Share::default() };
     if exclusive {
         (cpus, share.cores, share.gpus) = (fit.cores * fit.core_cpus, free, kind.gpu_mask(None));
@@ -116,21 +115,16 @@ fn pick_cores(
     kind: &NodeKind,
     free: [u16; MAX_SOCKETS],
     gpus: u64,
-    mut left: u32,
+    cores: u32,
     step: u32,
 ) -> Option<[u16; MAX_SOCKETS]> {
-    let mut picked = [0; MAX_SOCKETS];
-    let near =
-        std::array::from_fn(|s| if free[s] > 0 && gpus != 0 && gpus_near(kind, s) & gpus != 0 { free[s] } else { 0 });
-    for limit in [near, free] {
-        while left > 0 && picked != limit {
-            for (taken, &most) in picked.iter_mut().zip(&limit) {
-                let more = u32::from(most - *taken).min(step).min(left);
-                (*taken, left) = (*taken + more as u16, left - more);
-            }
-        }
+    let (mut picked, free) = ([0; MAX_SOCKETS], free.map(u32::from));
+    let sockets = (kind.sockets as usize).min(MAX_SOCKETS);
+    if gpus != 0 {
+        let near = (0..sockets).map(|socket| if gpus_near(kind, socket) & gpus == 0 { 0 } else { free[socket] });
+        deal(&mut picked[..sockets], &near.collect::<Vec<_>>(), cores, &|_| step);
     }
-    (left == 0).then_some(picked)
+    (deal(&mut picked[..sockets], &free, cores, &|_| step) == 0).then(|| picked.map(|cores| cores as u16))
 }
 
 /// A plain `srun` lays tasks out afresh over what was allocated.

@@ -3,6 +3,7 @@
 
 mod demand;
 mod divide;
+mod node_set;
 mod offer;
 mod select;
 mod stretches;
@@ -10,20 +11,21 @@ mod tree;
 mod usage;
 
 pub(super) use demand::Demand;
+pub(super) use node_set::NodeSet;
 pub(super) use offer::{Offer, Supply};
 pub(super) use usage::{Holder, Usage};
 
 use crate::cluster::{Cluster, NodeId, Share};
 use crate::units::sort_by_key;
 
-/// The job's shares on the `allowed` nodes, given what is in use.
-pub(super) fn place(cluster: &Cluster, demand: &Demand, usage: &[Usage], allowed: &[bool]) -> Option<Vec<Share>> {
+/// The job's shares on the `allowed` nodes of its partition, given what is in use.
+pub(super) fn place(cluster: &Cluster, demand: &Demand, usage: &[Usage], allowed: &NodeSet) -> Option<Vec<Share>> {
     selections(cluster, demand, usage, allowed).find_map(|picks| divide::divide(cluster, demand, usage, &picks))
 }
 
 /// Whether nodes can be picked. That is all Slurm asks at submission, so a job whose tasks cannot then be divided among
 /// them is accepted and waits for ever.
-pub(super) fn has_nodes(cluster: &Cluster, demand: &Demand, usage: &[Usage], allowed: &[bool]) -> bool {
+pub(super) fn has_nodes(cluster: &Cluster, demand: &Demand, usage: &[Usage], allowed: &NodeSet) -> bool {
     selections(cluster, demand, usage, allowed).next().is_some()
 }
 
@@ -31,13 +33,15 @@ fn selections(
     cluster: &Cluster,
     demand: &Demand,
     usage: &[Usage],
-    allowed: &[bool],
+    allowed: &NodeSet,
 ) -> impl Iterator<Item = Vec<Offer>> {
     demand.choices.iter().filter_map(|kinds| {
         let mut offers = Vec::new();
-        for &node in &cluster.partitions[demand.partition].nodes {
-            if allowed[node] && kinds[cluster.nodes()[node].kind] {
-                offers.extend(demand.offer(cluster, node, &usage[node]));
+        for node in allowed.iter() {
+            if let Some(offer) = demand.offer(cluster, node, &usage[node])
+                && kinds[cluster.nodes()[node].kind]
+            {
+                offers.push(offer);
             }
         }
         let required = required_nodes(cluster, demand, &offers)?;

@@ -10,6 +10,8 @@ pub(in crate::scheduler) struct Offer {
     pub node: NodeId,
     pub cpus: u32,
     pub gpus: u32,
+    /// Stays what the node offered when `gpus` is cut down to what it contributes.
+    pub offered_gpus: u32,
     pub threads: u32,
     /// Lower is better: awake before asleep, then by weight, then most usable GPUs.
     pub rank: i64,
@@ -59,8 +61,15 @@ impl Demand {
         if cpus < self.least_cpus() {
             return None;
         }
-        let mut offer =
-            Offer { node: 0, cpus, gpus: 0, threads: kind.threads, rank: i64::from(kind.weight) << 8, size: cpus };
+        let mut offer = Offer {
+            node: 0,
+            cpus,
+            gpus: 0,
+            offered_gpus: 0,
+            threads: kind.threads,
+            rank: i64::from(kind.weight) << 8,
+            size: cpus,
+        };
         let Some(gpu) = &self.gpu else {
             if let (Some(_), false) = (self.tasks_per_node, exclusive || self.overcommit) {
                 offer.cpus = terms.node_cpus;
@@ -85,6 +94,7 @@ impl Demand {
         if gpu.per_task > 0 {
             offer.gpus = offer.gpus.min((cpus / terms.cpus_per_task).saturating_mul(gpu.per_task));
         }
+        offer.offered_gpus = if gpu.per_task > 0 { 0 } else { offer.gpus };
         offer.rank -= i64::from(if exclusive { free } else { usable });
         offer.size += free;
         offer.cpus = self.cpus_beside_gpus(cpus, offer.gpus, fit.core_cpus);

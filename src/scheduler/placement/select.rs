@@ -51,7 +51,7 @@ impl<'a> Picking<'a> {
         if demand.terms.sharing != Sharing::Exclusive {
             let per_task = demand.gpu.as_ref().and_then(|gpu| pick.gpus.checked_div(gpu.per_task)).unwrap_or(0);
             let floor =
-                demand.terms.node_cpus.max(demand.cpus_for_gpus(pick.gpus)).max(per_task * demand.terms.cpus_per_task);
+                demand.terms.node_cpus.max(demand.cpus_for_gpus(offer.gpus)).max(per_task * demand.terms.cpus_per_task);
             pick.cpus = (self.cpus - later * i64::from(offer.threads)).max(floor.into()).min(offer.cpus.into()) as u32;
         }
         self.cpus -= i64::from(pick.cpus);
