@@ -3,7 +3,6 @@
 mod add_cluster;
 mod build;
 mod lessons;
-mod pending;
 pub mod platform;
 mod queue;
 pub mod share;

@@ -1,6 +1,7 @@
 //! Findings, each with its fixes and a way to its line and its question. The core chose the words and the edits.
 
-use super::{Board, editor};
+use super::Board;
+use super::spotlight::{Target, belongs};
 use crate::rules::{Finding, Severity};
 use crate::script::{self, Script};
 use crate::ui::state::app;
@@ -41,7 +42,7 @@ pub fn fixes(finding: &Finding) -> El {
 pub fn ways(row: El, finding: &Finding, script: &Script, board: Board) -> El {
     let (at, line) = (finding.span.start, script.line_at(finding.span.start));
     let to_line = link(&format!("Line {}", thousands(line as u64 + 1))).on_click(move || board.editor.go_to(at, board));
-    let field = board.form.field_for(&editor::flags_on(script, line));
+    let field = board.form.find(&|field| belongs(field, &Target::Line(line))).map(|(_, field)| field.id);
     row.child(to_line).maybe(field.map(|id| link("Go to the question").on_click(move || board.form.go_to(&id, board))))
 }
 

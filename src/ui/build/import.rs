@@ -83,8 +83,8 @@ fn shortcut(event: &Event, board: Board) {
     board.editor.commit();
     let back = key == "z" && !held("shiftKey");
     if key == "s" {
-        export::download();
-    } else if !(back && board.form.discard_slip()) {
+        export::download(board);
+    } else if !(back && board.form.undo_entry()) {
         app().travel(back);
     }
 }

@@ -3,20 +3,24 @@
 mod about;
 mod editor;
 mod export;
+mod fields;
 mod findings;
+mod form;
 mod import;
 mod placement;
 mod spotlight;
 mod steps;
 mod verdict;
 
-use super::view::{El, Var, component, dom, el, live};
+use super::view::{Derived, El, Var, component, dom, el, live};
 use super::widgets::{bare_button, tabs};
 use super::{lessons, queue};
 use editor::Editor;
 use spotlight::Spotlight;
 use std::rc::Rc;
-use steps::Form;
+use form::Form;
+use crate::guide::{self, Export};
+use super::state::app;
 
 /// What the parts of the view share.
 #[derive(Clone, Copy)]
@@ -24,7 +28,8 @@ struct Board {
     light: Spotlight,
     form: Form,
     editor: Editor,
-    pane: Var<Pane>,
+    export: Derived<Export>,
+ pane: Var<Pane>,
 }
 
 /// What a narrow screen shows. A wide one shows all three.
@@ -39,8 +44,10 @@ const PANES: [(Pane, &str); 3] = [(Pane::Steps, "Questions"), (Pane::Preview, "P
 const PREVIEWS: [&str; 3] = ["Placement", "Queue", "Cost and ending"];
 
 pub fn page() -> El {
-    let light = Spotlight::new();
-    let board = Board { light, form: Form::new(), editor: Editor::new(light), pane: Var::new(Pane::Steps) };
+    let form = Form::new();
+    let light = Spotlight::new(form);
+    let export = Derived::new(|| app().guided(&app().draft.get(), guide::export));
+    let board = Board { light, form, editor: Editor::new(light), export, pane: Var::new(Pane::Steps) };
     import::listen(board);
     live(move || {
         let results =

@@ -1,17 +1,12 @@
 //! The placement picture: nodes as boxes, CPUs by socket, each task in its colour with its number, GPUs and memory.
 
-use super::spotlight::Spotlight;
+use super::spotlight::{Spotlight, Target};
 use crate::report::{MemoryBar, NodePicture, Owner, Placement, Report, Segment};
-use crate::script::Flag;
+use crate::guide::Part;
 use crate::ui::state::app;
 use crate::ui::view::{El, el, live};
-use crate::ui::widgets::{fold, prose, sentence};
+use crate::ui::widgets::{bullets, fold, prose, sentence};
 use crate::units::{Mib, words};
-
-const NODE_FLAGS: &[Flag] = &[Flag::Nodes, Flag::Partition, Flag::Constraint, Flag::Nodelist, Flag::Exclude];
-const CPU_FLAGS: &[Flag] = &[Flag::Ntasks, Flag::NtasksPerNode, Flag::CpusPerTask, Flag::CpusPerGpu];
-const GPU_FLAGS: &[Flag] = &[Flag::Gres, Flag::Gpus, Flag::GpusPerNode, Flag::GpusPerTask];
-const MEMORY_FLAGS: &[Flag] = &[Flag::Mem, Flag::MemPerCpu, Flag::MemPerGpu];
 
 const TASK_COLOURS: u32 = 8;
 /// More nodes than this are folded away, to leave room for the script.
@@ -23,10 +18,8 @@ pub fn pane(light: Spotlight) -> El {
     live(move || {
         let report = app().report.get();
         let picture = report.placement.as_ref().map_or_else(|| nowhere(&report), |found| picture(found, light));
-        let note =
-            |list: El, note: &crate::report::Note| list.child(light.link(prose(el("li"), &note.text), &[note.flag]));
-        let defaults = (!report.defaults.is_empty()).then(|| report.defaults.iter().fold(el("ul.defaults.hint"), note));
-        el("div.stack.tight").child(picture).maybe(defaults.map(|list| list.label("Where the script is silent")))
+        let defaults: Vec<_> = report.defaults.iter().map(|note| note.text.clone()).collect();
+        el("div.stack.tight").child(picture).child(bullets("ul.defaults.hint", &defaults))
     })
 }
 
@@ -69,14 +62,18 @@ fn node(node: &NodePicture, light: Spotlight) -> El {
         node.sockets.iter().map(|segments| socket(segments)).fold(el("div.sockets").class("fine", fine), El::child);
     let gpu = |(index, owner): (usize, &Owner)| cell("span.gpu", *owner).text(&format!("GPU {index}"));
     let gpus = node.gpus.iter().enumerate().map(gpu).fold(el("div.gpus"), El::child);
+    let linked = |element: El, parts: &'static [Part]| {
+        let lit = light.lit.get().parts.iter().any(|part| parts.contains(part));
+        light.aim(element.class("lit", lit), Target::Parts(parts))
+    };
     el("div.node")
         .class("many", node.count > 1)
         .attr("role", "img")
         .label(&node.sentence.replace('`', ""))
-        .child(light.link(head.attr("title", &node.hosts), NODE_FLAGS))
-        .child(light.link(sockets, CPU_FLAGS))
-        .maybe((!node.gpus.is_empty()).then(|| light.link(gpus, GPU_FLAGS)))
-        .child(light.link(memory(node.memory), MEMORY_FLAGS))
+        .child(linked(head.attr("title", &node.hosts), &[Part::Nodes]))
+        .child(linked(sockets, &[Part::Tasks, Part::Cpus]))
+        .maybe((!node.gpus.is_empty()).then(|| linked(gpus, &[Part::Gpus])))
+        .child(linked(memory(node.memory), &[Part::Memory]))
 }
 
 /// A socket's CPUs in even rows. A task that runs over the end of a row carries on in the next.

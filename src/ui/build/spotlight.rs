@@ -1,40 +1,69 @@
-//! Lights up a question, its script lines and its part of the picture together. All three are known by their options.
+//! Lights up a question, its script lines and its part of the picture together. The questions tie the three.
 
-use crate::script::Flag;
-use crate::ui::view::{El, Var};
-use std::rc::Rc;
+use super::form::Form;
+use crate::guide::{Field, Part};
+use crate::script::Span;
+use crate::ui::state::app;
+use crate::ui::view::{Derived, El, Var};
+
+#[derive(Clone, PartialEq)]
+pub enum Target {
+    Field(String),
+    Line(usize),
+    Parts(&'static [Part]),
+}
+
+#[derive(Default, PartialEq)]
+pub struct Lit {
+    pub fields: Vec<String>,
+    pub spans: Vec<Span>,
+    pub parts: Vec<Part>,
+}
 
 /// The pointer leads, and the light returns to the keyboard's focus when it leaves.
 #[derive(Clone, Copy)]
 pub struct Spotlight {
-    pub pointed: Var<Vec<Flag>>,
-    pub focused: Var<Vec<Flag>>,
+    pub pointed: Var<Option<Target>>,
+    pub focused: Var<Option<Target>>,
+    pub lit: Derived<Lit>,
 }
 
 impl Spotlight {
-    pub fn new() -> Self {
-        Self { pointed: Var::new(Vec::new()), focused: Var::new(Vec::new()) }
+    pub fn new(form: Form) -> Self {
+        let (pointed, focused) = (Var::new(None), Var::new(None));
+        let lit = Derived::distinct(move || {
+            let (mut lit, pointed, focused) = (Lit::default(), pointed.get(), focused.get());
+            let Some(target) = Option::as_ref(&pointed).or(Option::as_ref(&focused)) else { return lit };
+            for field in form.steps.get().iter().flat_map(|step| &step.fields).filter(|field| belongs(field, target)) {
+                lit.fields.push(field.id.clone());
+                lit.parts.extend(field.part);
+                lit.spans.extend(field.spans.iter().cloned());
+            }
+            lit
+        });
+        Self { pointed, focused, lit }
     }
 
-    pub fn flags(self) -> Rc<Vec<Flag>> {
-        Some(self.pointed.get()).filter(|flags| !flags.is_empty()).unwrap_or_else(|| self.focused.get())
-    }
-
-    pub fn is_on(self, flags: &[Flag]) -> bool {
-        self.flags().iter().any(|flag| flags.contains(flag))
-    }
-
-    /// Makes an element light up with these options, and light them up when it is pointed at or holds the focus.
-    pub fn link(self, element: El, flags: &[Flag]) -> El {
-        let aim = |light: Var<Vec<Flag>>, flags: &[Flag]| {
-            let flags = flags.to_vec();
-            move |_: &_| light.change(flags.clone())
-        };
+    /// Makes an element aim the light while it is pointed at or holds the focus.
+    pub fn aim(self, element: El, target: Target) -> El {
+        let aim = |light: Var<Option<Target>>, target: Option<Target>| move |_: &_| light.change(target.clone());
         element
-            .class("lit", self.is_on(flags))
-            .on("mouseenter", aim(self.pointed, flags))
-            .on("mouseleave", aim(self.pointed, &[]))
-            .on("focusin", aim(self.focused, flags))
-            .on("focusout", aim(self.focused, &[]))
+            .on("mousemove", aim(self.pointed, Some(target.clone())))
+            .on("mouseleave", aim(self.pointed, None))
+            .on("keydown", aim(self.pointed, None))
+            .on("focusin", aim(self.focused, Some(target)))
+            .on("focusout", aim(self.focused, None))
     }
+}
+
+pub fn belongs(field: &Field, target: &Target) -> bool {
+    match target {
+        Target::Field(id) => field.id == *id,
+        Target::Line(line) => app().report.get().script.lines.get(*line).is_some_and(|line| touches(&field.spans, &line.span)),
+        Target::Parts(parts) => field.part.is_some_and(|part| parts.contains(&part)),
+    }
+}
+
+pub fn touches(spans: &[Span], line: &Span) -> bool {
+    spans.iter().any(|span| span.start < line.end && line.start < span.end)
 }

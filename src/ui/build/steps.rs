@@ -1,28 +1,50 @@
-//! The numbered steps.
+//! The numbered steps, in one column.
 
-use super::{Board, about};
-use crate::script::Flag;
-use crate::ui::view::{El, el};
+use super::{Board, about, fields};
+use crate::guide::{Control, Step};
+use crate::ui::view::{El, dom, el, live};
+use crate::ui::widgets::{bare_button, sentence};
+use crate::units::words::count;
 
-#[derive(Clone, Copy)]
-pub struct Form;
-
-impl Form {
-    pub fn new() -> Self {
-        Self
+pub fn view(board: Board) -> El {
+    let mut steps = el("section.steps").label("Questions");
+    for (index, shown) in board.form.steps.get().iter().enumerate() {
+        steps.push(step(shown, index + 1, board));
     }
-
-    pub fn field_for(self, _: &[Flag]) -> Option<String> {
-        None
-    }
-
-    pub fn go_to(self, _: &str, _: Board) {}
-
-    pub fn discard_slip(self) -> bool {
-        false
-    }
+    steps
 }
 
-pub fn view(_: Board) -> El {
-    el("div.steps").child(about::cluster())
+fn step(step: &Step, number: usize, board: Board) -> El {
+    let (form, id) = (board.form, step.id);
+    let expanded = form.expanded.get().contains(&id);
+    let mut body = el("div.step-body").maybe((number == 1).then(|| live(about::cluster)));
+    for field in step.fields.iter().filter(|field| !field.more || expanded || form.entry(field).is_some()) {
+        body.push(fields::view(field, board));
+    }
+    let rare: Vec<_> = step.fields.iter().filter(|field| field.more && field.control != Control::Note).collect();
+    let more = rare.first().map(|first| {
+        let (label, first) = (count(rare.len() as u64, "more option"), first.id.clone());
+        let toggle = bare_button("button.more").key("more").state("aria-expanded", expanded);
+        toggle.text(if expanded { "Fewer options" } else { &label }).on_click(move || {
+            if expanded {
+                form.expanded.update(|steps| steps.retain(|step| *step != id));
+            } else {
+                form.go_to(&first, board);
+            }
+        })
+    });
+    let title = el("h2").add("span.number", &number.to_string()).add("span", step.title);
+    let head = el("summary").child(title).child(sentence("span.hint", &step.summary));
+    el("details.step")
+        .key(id)
+        .id(&format!("step-{id}"))
+        .attr_if("open", "", !step.folded || *form.active.get() == id)
+        .child(head)
+        .child(body.maybe(more))
+}
+
+/// Shows a step and moves the focus to its first question.
+pub fn go_to(step: &'static str, board: Board) {
+    board.pane.set(super::Pane::Steps);
+    dom::focus_within(format!("#step-{step}"));
 }

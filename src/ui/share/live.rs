@@ -4,7 +4,7 @@ use super::ago;
 use crate::cluster::profile::Index;
 use crate::cluster::{Cluster, Load, Queue};
 use crate::store::QueueChoice;
-use crate::ui::pending as snapshot;
+use crate::capture::snapshot;
 use crate::ui::platform;
 use crate::ui::state::{Venue, app};
 use gloo::timers::callback::Interval;

@@ -23,12 +23,16 @@ pub struct History {
 }
 
 impl History {
-    pub fn record(&mut self, before: Moment, typing_in: &str) {
+    pub fn record(&mut self, before: Moment, after: &Draft, typing_in: &str) {
         self.future.clear();
         if typing_in.is_empty() || typing_in != self.typing_in {
             self.past.push(before);
         }
         self.typing_in = typing_in.into();
+        // Typing that ends where it began leaves nothing to undo.
+        if self.past.pop_if(|start| *start.draft == *after).is_some() {
+            self.typing_in.clear();
+        }
         let bytes = |past: &[Moment]| past.iter().map(|moment| moment.draft.script.len()).sum::<usize>();
         while self.past.len() > MAX_STEPS || bytes(&self.past) > MAX_BYTES {
             self.past.remove(0);

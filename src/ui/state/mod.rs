@@ -10,6 +10,7 @@ use super::view::{Derived, Var};
 use super::widgets::Tone;
 use crate::cluster::profile::Index;
 use crate::cluster::{Cluster, User};
+use crate::guide;
 use crate::report::{Report, analyze};
 use crate::scheduler::Scene;
 use crate::script::MAX_SCRIPT_BYTES;
@@ -81,6 +82,11 @@ impl App {
         self.venue.get().cluster.clone()
     }
 
+    /// Asks the guide about a draft on the cluster that is shown.
+    pub fn guided<T>(&self, draft: &Draft, ask: impl FnOnce(&guide::Context) -> T) -> T {
+        ask(&context(draft, &self.venue.get().empty()))
+    }
+
     /// Replaces the script, as one step of undo.
     pub fn edit(&self, script: String) {
         self.typed(Draft { script, ..self.copy() }, "");
@@ -107,49 +113,59 @@ impl App {
     }
 
     /// Like [`App::open`], and says what was done, with a button that undoes it.
-    pub fn open_and_say(&'static self, mut draft: Draft, done: String) {
-        let ticket = self.loads.get().wrapping_add(1);
+    pub fn open_and_say(&'static self, draft: Draft, done: String) {
+        self.load(draft, Box::new(move |draft, venue| self.arrive(draft, venue, &done)));
+    }
+
+    /// Moves to another cluster. A script that the user has worked on comes along; an untouched example does not.
+    pub fn switch_cluster(&'static self, cluster: Source) {
+        let draft = Draft { queue: first_queue(&self.index, &cluster), cluster, lesson: None, ..self.copy() };
+        self.load(draft, Box::new(|draft, venue| {
+            // The user may have gone on typing while the cluster loaded.
+            let mut draft = Draft { cluster: draft.cluster, queue: draft.queue, lesson: None, ..self.copy() };
+            let old = self.venue.peek();
+            if draft.script == example(&old, &draft.user) {
+                draft.script.clear();
+                return self.arrive(draft, venue, "");
+            }
+            let change = guide::switch(&context(&draft, &venue.empty()), &old.empty());
+            let done = format!("Moved your script to {}.", venue.cluster.site.name);
+            self.arrive(draft.changed_by(change), venue, &done);
+        }));
+    }
+
+    fn load(&'static self, draft: Draft, then: Box<dyn FnOnce(Draft, Rc<Venue>)>) {
+        let (ticket, known) = (self.loads.get().wrapping_add(1), self.venue.peek());
         self.loads.set(ticket);
-        if self.venue.peek().serves(&draft) {
-            return self.arrive(draft, None, &done);
+        if known.serves(&draft) {
+            return then(draft, known);
         }
         spawn_local(async move {
-            let before = self.draft.peek();
-            let loaded = Venue::load(&draft, &self.index, Some(self.venue.peek())).await;
-            // What was typed in the meantime comes along with a script that was being kept.
-            if draft.script == before.script {
-                draft.script.clone_from(&self.draft.peek().script);
-            }
-            match loaded {
+            match Venue::load(&draft, &self.index, Some(known)).await {
                 _ if self.loads.get() != ticket => {}
-                Ok(venue) => self.arrive(draft, Some(venue), &done),
+                Ok(venue) => then(draft, Rc::new(venue)),
                 Err(cause) => self.complain(&cause),
             }
         });
     }
 
-    fn arrive(&self, mut draft: Draft, venue: Option<Venue>, done: &str) {
+    fn arrive(&self, mut draft: Draft, venue: Rc<Venue>, done: &str) {
         if draft.script.is_empty() {
-            draft.script = example(venue.as_ref().unwrap_or(&self.venue.peek()), &draft.user);
+            draft.script = example(&venue, &draft.user);
         }
         let changed = self.typed(draft, "");
-        if let Some(venue) = venue {
-            self.venue.set(venue);
+        if venue.source == self.draft.peek().cluster {
+            self.move_to(venue);
         }
         if changed && !done.is_empty() {
             self.tell(done, Tone::Good, true);
         }
     }
 
-    /// Moves to another cluster. A script that the user has worked on comes along; an untouched example does not.
-    pub fn switch_cluster(&'static self, cluster: Source) {
-        let mut draft = Draft { queue: first_queue(&self.index, &cluster), cluster, ..self.copy() };
-        draft.lesson = None;
-        if draft.script != example(&self.venue.peek(), &draft.user) {
-            return self.open_and_say(draft, "Changed the cluster and kept your script.".into());
+    fn move_to(&self, venue: Rc<Venue>) {
+        if !Rc::ptr_eq(&venue, &self.venue.peek()) {
+            self.venue.set_shared(venue);
         }
-        draft.script.clear();
-        self.open(draft);
     }
 
     /// Sets a draft of the same cluster and queue. Changes typed in the same `place`, one after another, are one step
@@ -162,7 +178,7 @@ impl App {
         if draft == *self.draft.peek() {
             return false;
         }
-        self.history.update(|history| history.record(self.now(), place));
+        self.history.update(|history| history.record(self.now(), &draft, place));
         self.show(draft);
         true
     }
@@ -177,9 +193,7 @@ impl App {
         let mut then = None;
         self.history.update(|history| then = history.travel(self.now(), back));
         let Some(then) = then else { return };
-        if !Rc::ptr_eq(&then.venue, &self.venue.peek()) {
-            self.venue.set_shared(then.venue);
-        }
+        self.move_to(then.venue);
         self.show(Draft::clone(&then.draft));
     }
 
@@ -210,15 +224,13 @@ impl App {
         self.tell(text, Tone::Error, false);
     }
 
-    fn tell(&self, text: &str, tone: Tone, offers_undo: bool) {
+    pub fn tell(&self, text: &str, tone: Tone, offers_undo: bool) {
         self.message.set(Some(Message { text: text.into(), tone, offers_undo }));
     }
 }
 
 pub fn example(venue: &Venue, user: &User) -> String {
-    _ = (venue, user);
-    "#!/bin/bash\n#SBATCH --ntasks=4  # tasks\n#SBATCH --cpus-per-task=4\n#SBATCH --mem=16\n\nsrun ./app \"$HOME\"\n"
-        .into()
+    guide::example(&venue.empty(), user)
 }
 
 /// The live queue where the site keeps one, else a typical day.
@@ -226,5 +238,16 @@ pub fn first_queue(index: &Index, cluster: &Source) -> QueueChoice {
     match cluster {
         Source::Site(id) if index.snapshots.iter().any(|(name, _)| name == id) => QueueChoice::Live,
         _ => QueueChoice::Practice(crate::cluster::Load::Typical),
+    }
+}
+
+fn context<'a>(draft: &'a Draft, scene: &'a Scene) -> guide::Context<'a> {
+    guide::Context { text: &draft.script, scene, user: &draft.user, pins: &draft.pins }
+}
+
+impl Draft {
+    /// The draft after an answer to the guide.
+    pub fn changed_by(self, change: guide::Change) -> Self {
+        Self { script: change.text, pins: change.pins, user: change.user, ..self }
     }
 }

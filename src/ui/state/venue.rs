@@ -5,7 +5,7 @@ use crate::cluster::{Cluster, Load};
 use crate::scheduler::Scene;
 use crate::store::{Draft, QueueChoice, Source};
 use crate::suggest::Scenes;
-use crate::ui::pending as snapshot;
+use crate::capture::snapshot;
 use crate::ui::{platform, share};
 use std::rc::Rc;
 
@@ -51,6 +51,10 @@ impl Venue {
     pub fn serves(&self, draft: &Draft) -> bool {
         let has_queue = self.real.as_ref().is_some_and(|(choice, _)| *choice == draft.queue);
         self.source == draft.cluster && (has_queue || matches!(draft.queue, QueueChoice::Practice(_)))
+    }
+
+    pub fn empty(&self) -> Scene {
+        self.scenes.practice(Load::Empty, 1)
     }
 
     /// A typical day stands in for a real queue that could not be loaded.

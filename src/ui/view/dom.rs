@@ -73,3 +73,17 @@ pub fn reveal(id: &str) {
         element.scroll_into_view();
     }
 }
+
+/// Unfolds and shows the element that a selector finds, once it is drawn, and focuses its first control.
+pub fn focus_within(selector: String) {
+    after_drawing(move || {
+        let Ok(Some(element)) = document().query_selector(&selector) else { return };
+        if let Ok(Some(fold)) = element.closest("details") {
+            _ = fold.set_attribute("open", "");
+        }
+        element.scroll_into_view();
+        let controls = ["[type=radio]:checked", "input,select,textarea", "summary"];
+        let control = controls.iter().find_map(|kind| element.query_selector(kind).ok()?);
+        _ = control.map(|control| control.unchecked_into::<HtmlElement>().focus());
+    });
+}

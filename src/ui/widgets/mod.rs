@@ -114,15 +114,14 @@ pub fn command(line: &str) -> El {
     el("div.command").add("pre", line).child(button.on_click(move || copy(&copied)))
 }
 
-/// Copies text, and says whether that worked.
+/// Copies text, after a review if a link had a hand in it, and says whether that worked.
 pub fn copy(text: &str) {
-    let text = text.to_owned();
-    spawn_local(async move {
-        match platform::copy(&text).await {
-            Ok(()) => app().say("Copied."),
-            Err(cause) => app().complain(&cause),
-        }
-    });
+    let copied = text.to_owned();
+    let write = async |text: String| match platform::copy(&text).await {
+        Ok(()) => app().say("Copied."),
+        Err(cause) => app().complain(&cause),
+    };
+    super::share::export(text.into(), Box::new(move || spawn_local(write(copied.clone()))));
 }
 
 /// A modal dialog that shows while `open` holds; call it in a live part. Closing it returns the focus to its opener.

@@ -3,12 +3,12 @@
 mod colours;
 mod window;
 
-use super::spotlight::Spotlight;
+use super::spotlight::{Spotlight, Target, touches};
 use super::{Board, Pane, findings};
 use crate::report::Report;
 use crate::rules;
 use crate::script::shell::Shell;
-use crate::script::{Flag, Script, Span};
+use crate::script::Span;
 use crate::ui::state::app;
 use crate::ui::view::{Derived, El, Var, dom, el, live, nothing};
 use crate::ui::widgets::{button, prose, verbatim};
@@ -31,15 +31,14 @@ pub struct Editor {
     page: Derived<Span>,
     /// Runs while the field holds text that the draft does not have yet.
     pause: Var<Option<Timeout>>,
-    pointed_line: Var<Option<usize>>,
-    caret_line: Var<Option<usize>>,
+    
 }
 
 impl Editor {
     pub fn new(light: Spotlight) -> Self {
         let anchor = Var::new(0);
         let page = Derived::new(move || window::page_at(&app().report.get().script.text, *anchor.get()));
-        Self { light, anchor, page, pause: Var::new(None), pointed_line: Var::new(None), caret_line: Var::new(None) }
+        Self { light, anchor, page, pause: Var::new(None) }
     }
 
     pub fn view(self, board: Board) -> El {
@@ -61,11 +60,11 @@ impl Editor {
             .on("focus", moved)
             .on("blur", move |_| {
                 self.commit();
-                self.aim(false, None);
+                self.light.focused.change(None);
                 app().finish_typing();
             })
-            .on("mousemove", move |event| self.aim(true, self.line_under(dom::number(event, "offsetY"))))
-            .on("mouseleave", move |_| self.aim(true, None))
+            .on("mousemove", move |event| self.light.pointed.change(self.line_under(dom::number(event, "offsetY")).map(Target::Line)))
+            .on("mouseleave", move |_| self.light.pointed.change(None))
             .then(move |field| {
                 if !paused {
                     show(field.unchecked_ref(), &text);
@@ -104,21 +103,14 @@ impl Editor {
     fn follow_caret(self) {
         let Some(field) = field() else { return };
         let before = js_sys::JsString::from(field.value()).slice(0, caret(&field));
-        self.aim(true, None);
-        self.aim(false, Some(self.first_line() + String::from(before).matches('\n').count()));
+        self.light.pointed.change(None);
+        self.light.focused.change(Some(Target::Line(self.first_line() + String::from(before).matches('\n').count())));
     }
 
     fn line_under(self, y: i32) -> Option<usize> {
         let first = self.first_line();
         let reaches = |line: &usize| dom::by_id(&format!("line-{line}")).is_some_and(|row| row.offset_top() <= y);
         (first..).take_while(reaches).last()
-    }
-
-    fn aim(self, pointer: bool, line: Option<usize>) {
-        let (at, light) =
-            if pointer { (self.pointed_line, self.light.pointed) } else { (self.caret_line, self.light.focused) };
-        at.change(line);
-        light.change(line.map(|line| flags_on(&app().report.peek().script, line)).unwrap_or_default());
     }
 
     /// Shows a place in the script, with the caret on it.
@@ -157,7 +149,7 @@ impl Editor {
                 }
             }
             let row = el("div.line").id(&format!("line-{index}")).class(worst.map_or("", |worst| worst.name()), true);
-            let row = row.class("lit", self.light.is_on(&flags_on(script, index)));
+            let row = row.class("lit", touches(&self.light.lit.get().spans, &span));
             lines.push(
                 row.maybe(worst.map(|_| margin)).maybe(worst.map(|worst| findings::tone(worst).icon())).child(code),
             );
@@ -186,8 +178,9 @@ impl Editor {
     }
 
     fn explanation(self) -> El {
-        let (report, pointed) = (app().report.get(), *self.pointed_line.get());
-        let line = pointed.or(*self.caret_line.get()).filter(|&line| line < report.script.lines.len());
+        let line_of = |light: Var<Option<Target>>| if let Some(Target::Line(line)) = *light.get() { Some(line) } else { None };
+ let (report, pointed) = (app().report.get(), line_of(self.light.pointed));
+        let line = pointed.or(line_of(self.light.focused)).filter(|&line| line < report.script.lines.len());
         let meaning =
             line.map(|line| (line, rules::explain(&report.script, line))).filter(|(_, text)| !text.is_empty());
         let shown = match meaning {
@@ -222,12 +215,4 @@ fn show(field: &HtmlTextAreaElement, text: &str) {
             _ = field.set_selection_range(at, at);
         }
     }
-}
-
-/// The options that a line sets.
-pub fn flags_on(script: &Script, line: usize) -> Vec<Flag> {
-    let Some(span) = script.lines.get(line).map(|line| &line.span) else { return Vec::new() };
-    let from = script.directives.partition_point(|directive| directive.span.start < span.start);
-    let on_line = script.directives[from..].iter().take_while(|directive| directive.span.start <= span.end);
-    on_line.map(|directive| directive.flag).collect()
 }
