@@ -52,7 +52,8 @@ fn respell(bench: &Bench, changes: &mut Vec<Change>) {
     let models = known(Flag::Gres);
     for flag in GPU_FLAGS {
         let model = bench.options.gres(flag).into_iter().find(|gres| gres.is_gpu()).and_then(|gpus| gpus.model);
-        let near = model.filter(|model| !models.contains(&model.as_str())).and_then(|it| closest(&it, models.iter().copied()));
+        let near =
+            model.filter(|model| !models.contains(&model.as_str())).and_then(|it| closest(&it, models.iter().copied()));
         if let Some(near) = near {
             let value = with_gpus(bench, flag, &|gpus| gpus.model = Some(near.into()));
             changes.push(Change::new(format!("Ask for `{near}` GPUs"), "", vec![set(flag, &value)]));
@@ -117,7 +118,9 @@ pub fn mend_ending(report: &Report, scene: &Scene, user: &User, ending: &Ending)
         for dial in dials(&bench) {
             let need = match (ending.time_needed, ending.memory_needed) {
                 (Some(time), _) if dial.flag == Flag::Time => time.0.into(),
-                (_, Some((need, have))) if dial.is_memory() => dial.value.saturating_mul(need.0).div_ceil(have.0.max(1)),
+                (_, Some((need, have))) if dial.is_memory() => {
+                    dial.value.saturating_mul(need.0).div_ceil(have.0.max(1))
+                }
                 _ => continue,
             };
             let roomy = need.min(u32::MAX.into()) * tenths / 10;
@@ -127,7 +130,8 @@ pub fn mend_ending(report: &Report, scene: &Scene, user: &User, ending: &Ending)
             amounts.push(dial.words(amount));
         }
         let ask = if base.label.is_empty() { "Ask".into() } else { format!("{} and ask", base.label) };
-        let change = Change { may_warn: true, ..Change::new(format!("{ask} for {}", list(&amounts, "and")), "", settings) };
+        let change =
+            Change { may_warn: true, ..Change::new(format!("{ask} for {}", list(&amounts, "and")), "", settings) };
         if let Some(mended) = bench.vet(&change).filter(|_| !amounts.is_empty()) {
             return Some(Offer::new(&bench, change, &mended));
         }

@@ -24,12 +24,21 @@ pub(super) fn other_partition(bench: &Bench, changes: &mut Vec<Change>) {
     }
     let takes_a_gpu_node = |nodes: &[usize]| nodes.iter().all(|&node| !cluster.kind_of(node).gpus.is_empty());
     let others = cluster.partitions.iter().enumerate().filter(|(id, partition)| {
-        bench.job().is_none_or(|job| job.partitions != [*id] || bench.options.text(Flag::Partition).is_some_and(|named| named != partition.name))
-            && (bench.options.wants_gpus() || !takes_a_gpu_node(&partition.nodes))
+        bench.job().is_none_or(|job| {
+            job.partitions != [*id] || bench.options.text(Flag::Partition).is_some_and(|named| named != partition.name)
+        }) && (bench.options.wants_gpus() || !takes_a_gpu_node(&partition.nodes))
     });
     let moves = others.map(|(_, partition)| {
-        let about = if partition.about.is_empty() { String::new() } else { crate::report::names::sentence(partition.about.clone()) };
-        Change::new(format!("Use the partition `{}`", partition.name), &about, vec![set(Flag::Partition, &partition.name)])
+        let about = if partition.about.is_empty() {
+            String::new()
+        } else {
+            crate::report::names::sentence(partition.about.clone())
+        };
+        Change::new(
+            format!("Use the partition `{}`", partition.name),
+            &about,
+            vec![set(Flag::Partition, &partition.name)],
+        )
     });
     changes.extend(moves.filter(|change| bench.admitted(&change.settings).is_some()).take(MAX_MOVES));
 }
@@ -38,17 +47,20 @@ pub(super) fn other_qos(bench: &Bench, changes: &mut Vec<Change>) {
     let cluster = bench.scene.cluster();
     let current = bench.job().and_then(|job| job.qos).map(|qos| cluster.qos[qos].name.as_str());
     // Without associations nothing says who may use a QOS, and that of a partition is not meant to be named.
-    let is_of_partition = |name: &str| cluster.partitions.iter().any(|it| it.qos.is_some() && it.qos == cluster.qos_named(name));
+    let is_of_partition =
+        |name: &str| cluster.partitions.iter().any(|it| it.qos.is_some() && it.qos == cluster.qos_named(name));
     let mut names = known_names(&bench.scene, &bench.user, Flag::Qos);
     names.retain(|&name| Some(name) != current && !is_of_partition(name) && cluster.site.style.qos != Ask::Never);
-    let change = |name: &str| Change::new(format!("Use the QOS `{name}`"), "Its own limits apply.", vec![set(Flag::Qos, name)]);
+    let change =
+        |name: &str| Change::new(format!("Use the QOS `{name}`"), "Its own limits apply.", vec![set(Flag::Qos, name)]);
     changes.extend(names.into_iter().take(MAX_MOVES).map(change));
 }
 
 /// Drops a wish about the nodes.
 pub(super) fn less_choosy(bench: &Bench, changes: &mut Vec<Change>) {
     let options = &bench.options;
-    let typed = GPU_FLAGS.into_iter().filter(|&flag| options.gres(flag).iter().any(|it| it.is_gpu() && it.model.is_some()));
+    let typed =
+        GPU_FLAGS.into_iter().filter(|&flag| options.gres(flag).iter().any(|it| it.is_gpu() && it.model.is_some()));
     let mut any_gpu: Vec<_> = typed.map(|flag| set(flag, &with_gpus(bench, flag, &|gpus| gpus.model = None))).collect();
     let cluster = bench.scene.cluster();
     let marks_gpus = |name: &str| {
@@ -82,12 +94,14 @@ pub(super) fn other_layout(bench: &Bench, changes: &mut Vec<Change>) {
         return;
     };
     let (gpus, total) = (options.gpu_count(Flag::GpusPerNode), set(Flag::Ntasks, &tasks.to_string()));
-    let mut add = |label, settings| changes.push(Change { family: Some(Flag::Nodes), ..Change::new(label, PRICE, settings) });
+    let mut add =
+        |label, settings| changes.push(Change { family: Some(Flag::Nodes), ..Change::new(label, PRICE, settings) });
     let nodes_now = nodes.or(each.map(|each| tasks.div_ceil(each))).unwrap_or(1);
     for factor in [2, 3, 4] {
         let more = nodes_now.saturating_mul(factor);
         if (nodes.or(each).is_some() || gpus > 0) && tasks.is_multiple_of(more) && gpus.is_multiple_of(factor) {
-            let mut settings = vec![set(Flag::Nodes, &more.to_string()), set(Flag::NtasksPerNode, &(tasks / more).to_string())];
+            let mut settings =
+                vec![set(Flag::Nodes, &more.to_string()), set(Flag::NtasksPerNode, &(tasks / more).to_string())];
             for flag in [Flag::Gres, Flag::GpusPerNode].into_iter().filter(|&flag| options.gpu_count(flag) > 0) {
                 settings.push(set(flag, &with_gpus(bench, flag, &|gpus| gpus.count /= u64::from(factor))));
             }

@@ -166,7 +166,10 @@ impl Outlook {
             Outcome::Starts(start) if question.extent == Extent::FirstTask => {
                 let (first, last_end) = (Some(start.run.start), Some(start.run.end()));
                 let run = Some(start.run);
-                self.answer(question, Forecast { start: first, run, last_start: first, last_end, ..Forecast::default() });
+                self.answer(
+                    question,
+                    Forecast { start: first, run, last_start: first, last_end, ..Forecast::default() },
+                );
             }
             _ => self.replay = Some((Forecaster::new(&scene, &[job]), question)),
         }

@@ -67,7 +67,8 @@ fn start_in_words(wait: Option<Seconds>) -> String {
 }
 
 pub(super) fn headline(bench: &Bench, forecast: &Forecast) -> Option<String> {
-    let job = bench.job().filter(|job| job.held.is_none() && matches!(bench.report.outcome, Some(Outcome::Waits(_))))?;
+    let job =
+        bench.job().filter(|job| job.held.is_none() && matches!(bench.report.outcome, Some(Outcome::Waits(_))))?;
     let Some(run) = &forecast.run else { return Some("Waits, with no start in sight".into()) };
     let subject = if job.array.is_some() { "First task starts" } else { "Starts" };
     Some(format!("{subject} {} on {}", start_in_words(Some(run.start)), names::nodes_of(bench.scene.cluster(), run)))

@@ -64,7 +64,11 @@ impl Timeline {
             NodeState::Down => bars.push(closed(0, self.horizon, "Down")),
         }
         for reservation in queue.reservations.iter().filter(|it| it.nodes.binary_search(&node).is_ok()) {
-            bars.push(closed(reservation.start, reservation.end, if reservation.maintenance { "Maintenance" } else { "Reserved" }));
+            bars.push(closed(
+                reservation.start,
+                reservation.end,
+                if reservation.maintenance { "Maintenance" } else { "Reserved" },
+            ));
         }
         if self.on_node[node].len() > MAX_BARS {
             self.outline(node, &mut bars);
@@ -78,7 +82,11 @@ impl Timeline {
     /// The node's GPUs if they are what counts, else its cores: how many there are, and how many a share holds.
     pub(super) fn units(&self, node: NodeId, share: &Share) -> (u32, u32) {
         let kind = self.scene.cluster().kind_of(node);
-        if self.in_gpus(node) { (kind.gpu_count(), share.gpu_count()) } else { (kind.cores().max(1), share.core_count()) }
+        if self.in_gpus(node) {
+            (kind.gpu_count(), share.gpu_count())
+        } else {
+            (kind.cores().max(1), share.core_count())
+        }
     }
 
     pub(super) fn in_gpus(&self, node: NodeId) -> bool {
@@ -104,7 +112,13 @@ impl Timeline {
                 }
             }
             for piece in pieces {
-                let bar = self.bar(self.role(stint), stint.run.start..stint.end, piece, lanes + spare, self.describe(stint, share));
+                let bar = self.bar(
+                    self.role(stint),
+                    stint.run.start..stint.end,
+                    piece,
+                    lanes + spare,
+                    self.describe(stint, share),
+                );
                 bars.push(Bar { preempted: stint.preempted_by.is_some() && stint.end < self.horizon, ..bar });
             }
         }
@@ -131,10 +145,18 @@ impl Timeline {
         }
     }
 
-    fn bar(&self, role: Role, time: std::ops::Range<Seconds>, lanes: std::ops::Range<u32>, of: u32, title: String) -> Bar {
+    fn bar(
+        &self,
+        role: Role,
+        time: std::ops::Range<Seconds>,
+        lanes: std::ops::Range<u32>,
+        of: u32,
+        title: String,
+    ) -> Bar {
         let across = |moment: Seconds| (moment.clamp(0, self.horizon) * Seconds::from(SCALE) / self.horizon) as u32;
         let (left, down) = (across(time.start), |lane: u32| lane.min(of) * SCALE / of);
-        let right = if time.start < time.end && time.end > 0 { across(time.end).max(left + 1).min(SCALE) } else { left };
+        let right =
+            if time.start < time.end && time.end > 0 { across(time.end).max(left + 1).min(SCALE) } else { left };
         Bar { role, left, right, top: down(lanes.start), bottom: down(lanes.end), preempted: false, title }
     }
 }

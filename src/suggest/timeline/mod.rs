@@ -148,7 +148,9 @@ impl Timeline {
 
     /// The page that shows a node.
     pub fn focus_on(&self, node: NodeId) -> Focus {
-        let find = |(group, members): (usize, &Group)| Some(Focus { group, page: members.nodes.binary_search(&node).ok()? / PAGE });
+        let find = |(group, members): (usize, &Group)| {
+            Some(Focus { group, page: members.nodes.binary_search(&node).ok()? / PAGE })
+        };
         self.groups.iter().enumerate().find_map(find).unwrap_or_default()
     }
 

@@ -17,13 +17,18 @@ fn settled(board: Board) -> Export {
 pub fn download(board: Board) {
     let Export { file_name, text, .. } = settled(board);
     let save = text.clone();
-    share::export(text, Box::new(move || {
-        platform::download(&file_name, &save);
-        match loose_ends(board) {
-            Some(ends) => app().tell(&format!("Downloaded `{file_name}`. {ends}"), Tone::Warning, false),
-            None => app().say(&format!("Downloaded `{file_name}`. The commands to submit it are under the script.")),
-        }
-    }));
+    share::export(
+        text,
+        Box::new(move || {
+            platform::download(&file_name, &save);
+            match loose_ends(board) {
+                Some(ends) => app().tell(&format!("Downloaded `{file_name}`. {ends}"), Tone::Warning, false),
+                None => {
+                    app().say(&format!("Downloaded `{file_name}`. The commands to submit it are under the script."))
+                }
+            }
+        }),
+    );
 }
 
 fn copy(board: Board) {
@@ -35,7 +40,9 @@ fn copy(board: Board) {
 fn loose_ends(board: Board) -> Option<String> {
     let tally = findings::tally(&app().report.get().findings);
     match board.form.refused() {
-        Some(field) => Some(format!("Your answer to “{}” was not understood, so it is not in the script.", field.question)),
+        Some(field) => {
+            Some(format!("Your answer to “{}” was not understood, so it is not in the script.", field.question))
+        }
         None => (!tally.is_empty()).then(|| format!("Look at the script's {tally} before you submit it.")),
     }
 }
@@ -46,7 +53,11 @@ pub fn toolbar(board: Board) -> El {
     let copy = icon_button(if export.interactive { "primary small" } else { "small" }, Icon::COPY, "Copy");
     el("div.toolbar.row")
         .add("h2", if export.interactive { "Interactive session" } else { &export.file_name })
-        .child(widgets::button("quiet small", "Start again").attr("title", "Back to this cluster's example").on_click(start_again))
+        .child(
+            widgets::button("quiet small", "Start again")
+                .attr("title", "Back to this cluster's example")
+                .on_click(start_again),
+        )
         .child(file_button("small", "Open", import::open_file))
         .child(copy.on_click(move || self::copy(board)))
         .maybe((!export.interactive).then_some(download))
@@ -72,7 +83,10 @@ pub fn closing(board: Board) -> El {
     for step in &export.commands {
         commands.push(el("li").child(sentence("p.hint", &step.about)).child(command(&step.line)));
     }
-    let download = icon_button("", Icon::DOWNLOAD, &format!("Download {}", export.file_name)).on_click(move || download(board));
+    let download =
+        icon_button("", Icon::DOWNLOAD, &format!("Download {}", export.file_name)).on_click(move || download(board));
     let submit = el("div.stack").add("h2", if export.interactive { "Start the session" } else { "Submit it" });
-    el("section.card.closing").child(review).child(submit.maybe((!export.interactive).then_some(download)).child(commands))
+    el("section.card.closing")
+        .child(review)
+        .child(submit.maybe((!export.interactive).then_some(download)).child(commands))
 }

@@ -22,7 +22,8 @@ pub fn view(field: &Field, board: Board) -> El {
         control.id(&id).attr("aria-describedby", &about).attr_if("aria-invalid", "true", !error.is_empty())
     };
     let title = |title: El| prose(title, &field.question).text(" ").add("code.flag", &field.flag);
-    let labelled = |selector, control| el(selector).child(title(el("label.field-label").attr("for", &id))).child(named(control));
+    let labelled =
+        |selector, control| el(selector).child(title(el("label.field-label").attr("for", &id))).child(named(control));
     let group = |selector| {
         let group = el("fieldset.field").id(&id).attr("aria-describedby", &about);
         group.child(title(el("legend.field-label"))).child(options(el(selector), field, form))
@@ -41,13 +42,15 @@ pub fn view(field: &Field, board: Board) -> El {
         }
         Control::Toggle => {
             let tick = named(el("input").attr("type", "checkbox")).flag("checked", !field.value.is_empty());
-            let tick = tick.on("change", answer(form, field, |event| if dom::checked(event) { "yes" } else { "" }.into()));
+            let tick =
+                tick.on("change", answer(form, field, |event| if dom::checked(event) { "yes" } else { "" }.into()));
             el("div.field.toggle").child(el("label.check").child(tick).child(title(el("span.field-label"))))
         }
         Control::Note => el("div.field.remark").child(sentence("p.field-label", &field.question)),
     };
     let question = question.key(&field.id).attr("data-question", &field.id).child(notes(field, error, form).id(&about));
-    let question = question.child(suggestions(field, form)).class("lit", board.light.lit.get().fields.contains(&field.id));
+    let question =
+        question.child(suggestions(field, form)).class("lit", board.light.lit.get().fields.contains(&field.id));
     board.light.aim(question, Target::Field(field.id.clone()))
 }
 
@@ -106,7 +109,10 @@ fn suggestions(field: &Field, form: Form) -> El {
 fn menu(field: &Field) -> El {
     let mut options: Vec<_> = field.choices.iter().map(|choice| (choice.value.clone(), choice.label.clone())).collect();
     if !options.iter().any(|(value, _)| *value == field.value) {
-        options.push((field.value.clone(), if field.value.is_empty() { &field.placeholder } else { &field.value }.clone()));
+        options.push((
+            field.value.clone(),
+            if field.value.is_empty() { &field.placeholder } else { &field.value }.clone(),
+        ));
     }
     select(&options, &field.value)
 }
@@ -114,16 +120,25 @@ fn menu(field: &Field) -> El {
 /// Radio buttons, or tick boxes for a field that takes several values.
 fn options(mut list: El, field: &Field, form: Form) -> El {
     let several = field.control == Control::Multi;
-    let ticked: Vec<&str> = if several { field.value.split(',').filter(|value| !value.is_empty()).collect() } else { vec![&field.value] };
+    let ticked: Vec<&str> =
+        if several { field.value.split(',').filter(|value| !value.is_empty()).collect() } else { vec![&field.value] };
     for Choice { value, label, about } in &field.choices {
         let on = ticked.contains(&value.as_str());
         let others = ticked.iter().copied().filter(|other| several && other != value);
         let result = others.chain((!(several && on)).then_some(value.as_str())).collect::<Vec<_>>().join(",");
         let id = field.id.clone();
         let input = el("input").attr("type", if several { "checkbox" } else { "radio" }).attr("name", &field.id);
-        let input = input.attr("value", value).flag("checked", on).on("change", move |_| form.answer(&id, result.clone(), true));
+        let input = input
+            .attr("value", value)
+            .flag("checked", on)
+            .on("change", move |_| form.answer(&id, result.clone(), true));
         let about = if field.control == Control::Choice { "" } else { about };
-        list.push(el("label.check").key(value).child(input).child(el("span").child(sentence("span.name", label)).text(" ").child(sentence("span.hint", about))));
+        list.push(
+            el("label.check")
+                .key(value)
+                .child(input)
+                .child(el("span").child(sentence("span.name", label)).text(" ").child(sentence("span.hint", about))),
+        );
     }
     list
 }

@@ -12,15 +12,15 @@ mod spotlight;
 mod steps;
 mod verdict;
 
+use super::state::app;
 use super::view::{Derived, El, Var, component, dom, el, live};
 use super::widgets::{bare_button, tabs};
 use super::{lessons, queue};
+use crate::guide::{self, Export};
 use editor::Editor;
+use form::Form;
 use spotlight::Spotlight;
 use std::rc::Rc;
-use form::Form;
-use crate::guide::{self, Export};
-use super::state::app;
 
 /// What the parts of the view share.
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ struct Board {
     form: Form,
     editor: Editor,
     export: Derived<Export>,
- pane: Var<Pane>,
+    pane: Var<Pane>,
 }
 
 /// What a narrow screen shows. A wide one shows all three.

@@ -1,8 +1,8 @@
 //! The placement picture: nodes as boxes, CPUs by socket, each task in its colour with its number, GPUs and memory.
 
 use super::spotlight::{Spotlight, Target};
-use crate::report::{MemoryBar, NodePicture, Owner, Placement, Report, Segment};
 use crate::guide::Part;
+use crate::report::{MemoryBar, NodePicture, Owner, Placement, Report, Segment};
 use crate::ui::state::app;
 use crate::ui::view::{El, el, live};
 use crate::ui::widgets::{bullets, fold, prose, sentence};

@@ -59,7 +59,9 @@ impl Spotlight {
 pub fn belongs(field: &Field, target: &Target) -> bool {
     match target {
         Target::Field(id) => field.id == *id,
-        Target::Line(line) => app().report.get().script.lines.get(*line).is_some_and(|line| touches(&field.spans, &line.span)),
+        Target::Line(line) => {
+            app().report.get().script.lines.get(*line).is_some_and(|line| touches(&field.spans, &line.span))
+        }
         Target::Parts(parts) => field.part.is_some_and(|part| parts.contains(&part)),
     }
 }

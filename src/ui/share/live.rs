@@ -1,10 +1,10 @@
 //! The snapshot of the real queue that a site's cron job keeps beside the page.
 
 use super::ago;
+use crate::capture::snapshot;
 use crate::cluster::profile::Index;
 use crate::cluster::{Cluster, Load, Queue};
 use crate::store::QueueChoice;
-use crate::capture::snapshot;
 use crate::ui::platform;
 use crate::ui::state::{Venue, app};
 use gloo::timers::callback::Interval;

@@ -120,18 +120,21 @@ impl App {
     /// Moves to another cluster. A script that the user has worked on comes along; an untouched example does not.
     pub fn switch_cluster(&'static self, cluster: Source) {
         let draft = Draft { queue: first_queue(&self.index, &cluster), cluster, lesson: None, ..self.copy() };
-        self.load(draft, Box::new(|draft, venue| {
-            // The user may have gone on typing while the cluster loaded.
-            let mut draft = Draft { cluster: draft.cluster, queue: draft.queue, lesson: None, ..self.copy() };
-            let old = self.venue.peek();
-            if draft.script == example(&old, &draft.user) {
-                draft.script.clear();
-                return self.arrive(draft, venue, "");
-            }
-            let change = guide::switch(&context(&draft, &venue.empty()), &old.empty());
-            let done = format!("Moved your script to {}.", venue.cluster.site.name);
-            self.arrive(draft.changed_by(change), venue, &done);
-        }));
+        self.load(
+            draft,
+            Box::new(|draft, venue| {
+                // The user may have gone on typing while the cluster loaded.
+                let mut draft = Draft { cluster: draft.cluster, queue: draft.queue, lesson: None, ..self.copy() };
+                let old = self.venue.peek();
+                if draft.script == example(&old, &draft.user) {
+                    draft.script.clear();
+                    return self.arrive(draft, venue, "");
+                }
+                let change = guide::switch(&context(&draft, &venue.empty()), &old.empty());
+                let done = format!("Moved your script to {}.", venue.cluster.site.name);
+                self.arrive(draft.changed_by(change), venue, &done);
+            }),
+        );
     }
 
     fn load(&'static self, draft: Draft, then: Box<dyn FnOnce(Draft, Rc<Venue>)>) {

@@ -1,11 +1,11 @@
 //! Loads what a draft only names: its cluster, and the real queue if it has one.
 
+use crate::capture::snapshot;
 use crate::cluster::profile::{self, Index};
 use crate::cluster::{Cluster, Load};
 use crate::scheduler::Scene;
 use crate::store::{Draft, QueueChoice, Source};
 use crate::suggest::Scenes;
-use crate::capture::snapshot;
 use crate::ui::{platform, share};
 use std::rc::Rc;
 

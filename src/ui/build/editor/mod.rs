@@ -7,8 +7,8 @@ use super::spotlight::{Spotlight, Target, touches};
 use super::{Board, Pane, findings};
 use crate::report::Report;
 use crate::rules;
-use crate::script::shell::Shell;
 use crate::script::Span;
+use crate::script::shell::Shell;
 use crate::ui::state::app;
 use crate::ui::view::{Derived, El, Var, dom, el, live, nothing};
 use crate::ui::widgets::{button, prose, verbatim};
@@ -31,7 +31,6 @@ pub struct Editor {
     page: Derived<Span>,
     /// Runs while the field holds text that the draft does not have yet.
     pause: Var<Option<Timeout>>,
-    
 }
 
 impl Editor {
@@ -63,7 +62,9 @@ impl Editor {
                 self.light.focused.change(None);
                 app().finish_typing();
             })
-            .on("mousemove", move |event| self.light.pointed.change(self.line_under(dom::number(event, "offsetY")).map(Target::Line)))
+            .on("mousemove", move |event| {
+                self.light.pointed.change(self.line_under(dom::number(event, "offsetY")).map(Target::Line))
+            })
             .on("mouseleave", move |_| self.light.pointed.change(None))
             .then(move |field| {
                 if !paused {
@@ -178,8 +179,9 @@ impl Editor {
     }
 
     fn explanation(self) -> El {
-        let line_of = |light: Var<Option<Target>>| if let Some(Target::Line(line)) = *light.get() { Some(line) } else { None };
- let (report, pointed) = (app().report.get(), line_of(self.light.pointed));
+        let line_of =
+            |light: Var<Option<Target>>| if let Some(Target::Line(line)) = *light.get() { Some(line) } else { None };
+        let (report, pointed) = (app().report.get(), line_of(self.light.pointed));
         let line = pointed.or(line_of(self.light.focused)).filter(|&line| line < report.script.lines.len());
         let meaning =
             line.map(|line| (line, rules::explain(&report.script, line))).filter(|(_, text)| !text.is_empty());
