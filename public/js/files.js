@@ -4,7 +4,7 @@
 /** The offline file as it was opened, before the app drew anything: the mould for a saved copy. */
 const mould = document.querySelector("[data-file]") && `<!doctype html>\n${document.documentElement.outerHTML}`;
 /** @type {Map<string, Promise<string>>} */
-const fetchedEarly = new Map();
+const texts = new Map();
 
 /** @param {string} path */
 const packedUrl = (path) => document.querySelector(`[data-file="${encodeURI(path)}"]`)?.textContent ?? "";
@@ -20,14 +20,13 @@ async function load(path) {
   return response;
 }
 
-/** @param {string} path */
-const loadText = async (path) => (await load(path)).text();
-
-/** @param {string} path */
-function fetchEarly(path) {
-  const text = loadText(path);
-  // The app reports a failure if it turns out to need the file.
-  text.catch(() => {});
-  fetchedEarly.set(path, text);
+/**
+ * Fetches a file once for the life of the page, unless that fails or the path has a query.
+ * @param {string} path
+ */
+function loadText(path) {
+  const text = texts.get(path) ?? load(path).then((response) => response.text());
+  if (!path.includes("?")) texts.set(path, text);
+  text.catch(() => texts.delete(path));
   return text;
 }

@@ -3,11 +3,11 @@
 
 /** Fetches the index and the likely profile while the wasm is still on its way. A wrong guess does no harm. */
 async function fetchFirstProfile() {
-  const index = await fetchEarly("profiles/index.toml").catch(() => "");
+  const index = await loadText("profiles/index.toml").catch(() => "");
   const clusters = listed(index, "clusters");
   const guesses = [new URLSearchParams(location.search).get("cluster") ?? "", ...listed(index, "default"), ...clusters];
   const id = guesses.find((guess) => clusters.includes(guess));
-  if (id) void fetchEarly(`profiles/${id}.toml`);
+  if (id) void loadText(`profiles/${id}.toml`);
 }
 
 async function loadWasm() {
@@ -30,12 +30,7 @@ async function keepOffline() {
 
 Object.assign(globalThis, {
   jobsmithHost: {
-    /** @param {string} path */
-    file(path) {
-      const early = fetchedEarly.get(path);
-      fetchedEarly.delete(path);
-      return early ?? loadText(path);
-    },
+    file: loadText,
     /** @param {string} path */
     url: (path) => (mould ? packedUrl(path) : path),
     /** @param {string} path */

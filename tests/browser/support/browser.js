@@ -24,7 +24,11 @@ export const launchOptions = () => ({
 export const launch = () => chromium.launch(launchOptions());
 
 /** Waits until the app has drawn its first verdict. */
-export const ready = (page) => page.waitForSelector("html[data-ready]", { state: "attached", timeout: 60_000 });
+export async function ready(page) {
+  const settled = page.locator("html[data-ready], #rescued, #opening-status:not(:has-text('Loading the builder'))");
+  await settled.first().waitFor({ state: "attached", timeout: 60_000 });
+  if (!(await page.locator("html[data-ready]").count())) throw new Error(await page.locator("main").innerText());
+}
 
 /** Waits until the service worker has looked at the site, and holds the edition that the page shows. */
 export const savedOffline = (page) => page.waitForSelector("html[data-offline=saved]", { state: "attached" });

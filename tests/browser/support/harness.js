@@ -31,10 +31,10 @@ export async function host(t, { folder, ...options } = {}) {
 }
 
 /**
- * A person with a browser of their own. `expected` matches the errors that the test provokes; other options are
- * Playwright's for a context.
+ * A person with a browser of their own. `expected` matches the errors that the test provokes, and `origin` allows an
+ * address that is not opened by `visit`; other options are Playwright's for a context.
  */
-export async function visitor(t, { expected, ...options } = {}) {
+export async function visitor(t, { expected, origin, ...options } = {}) {
   const context = await (await (browser ??= launch())).newContext({
     viewport: DESKTOP,
     permissions: ["clipboard-read", "clipboard-write"],
@@ -42,7 +42,7 @@ export async function visitor(t, { expected, ...options } = {}) {
   });
   context.setDefaultTimeout(15_000);
   const faults = [];
-  const origins = new Set(["null"]);
+  const origins = new Set(["null", origin && new URL(origin).origin]);
   const fault = (text) => expected?.test(text) || faults.push(text);
   // Chromium logs each violation of the policy as an error.
   context.on("console", (message) => message.type() === "error" && fault(`${message.text()} ${message.location().url}`));

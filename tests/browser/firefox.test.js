@@ -1,0 +1,63 @@
+// The main flow in Firefox. Playwright needs a Firefox of its own, so Puppeteer drives the usual one.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import test from "node:test";
+import { pathToFileURL } from "node:url";
+import puppeteer from "puppeteer-core";
+import { onPath } from "./support/browser.js";
+import { DESKTOP, DIST, eventually, host, jobsmith, scratch } from "./support/harness.js";
+
+async function firefox(t) {
+  const downloads = scratch(t);
+  const browser = await puppeteer.launch({
+    browser: "firefox",
+    executablePath: onPath("firefox", "firefox-esr"),
+    defaultViewport: DESKTOP,
+    extraPrefsFirefox: { "browser.download.folderList": 2, "browser.download.dir": downloads },
+  });
+  t.after(() => browser.close());
+  const errors = [];
+  async function visit(url) {
+    const page = await browser.newPage();
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    await page.goto(url);
+    await page.waitForSelector("html[data-ready]");
+    return page;
+  }
+  return { visit, errors, downloads };
+}
+
+const press = (page, words) => page.locator(`::-p-xpath(//*[self::button or self::label][.//text()="${words}"])`).click();
+const value = (page, selector) => page.$eval(selector, (field) => field.value);
+
+test("Firefox builds, downloads, shares and works offline", async (t) => {
+  const [site, { visit, errors, downloads }] = [await host(t, { folder: DIST }), await firefox(t)];
+  const page = await visit(`${site.url}?cluster=lichtenberg`);
+  await press(page, "MPI");
+  await page.locator("#field-tasks").fill("192");
+  await eventually(async () => assert.match(await value(page, "#script"), /--nodes=2\b/));
+  await page.waitForSelector("#forecast[aria-busy=false]");
+  const script = await value(page, "#script");
+
+  await press(page, "Download");
+  const file = join(downloads, "job.sh");
+  await eventually(() => assert.match(readFileSync(file, "utf8"), /srun /));
+  assert.equal(jobsmith("check", file, "--cluster", "lichtenberg").status, 0);
+
+  await press(page, "Share");
+  await page.waitForSelector("#share-link");
+  const link = await value(page, "#share-link");
+  await page.waitForSelector("html[data-offline=saved]");
+  site.down = true;
+  assert.equal(await value(await visit(link), "#script"), script);
+  assert.deepEqual(errors, []);
+});
+
+test("Firefox opens the offline file", async (t) => {
+  const { visit, errors } = await firefox(t);
+  const page = await visit(`${pathToFileURL(join(DIST, "jobsmith-offline.html"))}?cluster=g2`);
+  assert.match(await value(page, "#script"), /^#!\/bin\/bash\n.*#SBATCH/s);
+  assert.deepEqual(errors, []);
+});
