@@ -1,16 +1,17 @@
 //! Reads the files and options that the commands share.
 
-use crate::capture::{self, MAX_CAPTURE_BYTES};
+use crate::capture::{self, MAX_CAPTURE_BYTES, snapshot};
 use crate::cluster::profile::{self, shipped};
 use crate::cluster::{Cluster, Load, Queue, User};
 use crate::scheduler::Scene;
 use crate::script::MAX_SCRIPT_BYTES;
 use crate::suggest::Scenes;
-use crate::units::{Mib, words};
+use crate::units::{Mib, duration_in_words, words};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
+use std::time::{Duration, SystemTime};
 
 /// The cluster, its queue and who submits.
 #[derive(clap::Args)]
@@ -38,6 +39,8 @@ pub struct Loaded {
     pub user: User,
     /// What a capture lacked, and what was assumed instead.
     pub notes: Vec<String>,
+    /// How old a real queue is, in a sentence.
+    pub age: Option<String>,
 }
 
 impl Target {
@@ -46,15 +49,20 @@ impl Target {
         let (cluster, own_queue) = read_cluster(&self.cluster, &mut notes)?;
         let cluster = Rc::new(cluster);
         let scenes = Scenes::new(cluster.clone());
-        let scene = match (&self.queue, own_queue) {
-            (None, Some(queue)) => Scene::new(cluster, queue),
-            (None, None) => scenes.practice(Load::Empty, self.seed),
+        let (scene, taken) = match (&self.queue, own_queue) {
+            (None, Some(queue)) => (Scene::new(cluster, queue), saved(&self.cluster)),
+            (None, None) => (scenes.practice(Load::Empty, self.seed), None),
             (Some(name), _) => match Load::named(name) {
-                Some(load) => scenes.practice(load, self.seed),
-                None => Scene::new(cluster.clone(), read_queue(name, &cluster, &mut notes)?),
+                Some(load) => (scenes.practice(load, self.seed), None),
+                None => {
+                    let (queue, taken) = read_queue(name, &cluster, &mut notes)?;
+                    (Scene::new(cluster, queue), taken)
+                }
             },
         };
-        Ok(Loaded { scene, scenes, user: User { name: self.user.clone(), groups: self.groups.clone() }, notes })
+        let minutes = taken.and_then(|taken| taken.elapsed().ok()).map(|age| age.as_secs().cast_signed() / 60);
+        let age = minutes.map(|minutes| format!("The queue was saved {} ago.", duration_in_words(minutes * 60)));
+        Ok(Loaded { scene, scenes, user: User { name: self.user.clone(), groups: self.groups.clone() }, notes, age })
     }
 }
 
@@ -74,10 +82,23 @@ fn read_cluster(name: &str, notes: &mut Vec<String>) -> Result<(Cluster, Option<
     Ok((capture.cluster, Some(capture.queue)))
 }
 
-fn read_queue(name: &str, cluster: &Cluster, notes: &mut Vec<String>) -> Result<Queue, String> {
-    let capture = capture::read(&read_named(name, "queue", &Load::ALL.map(Load::name))?)?;
-    notes.extend(capture.notes);
-    (capture.cluster == *cluster).then_some(capture.queue).ok_or_else(|| format!("{name} is of another cluster"))
+/// A capture's own time stamps lack their time zone, so its age comes from the file.
+fn saved(name: &str) -> Option<SystemTime> {
+    Path::new(name).metadata().ok()?.modified().ok()
+}
+
+/// The queue, and when it was taken.
+fn read_queue(name: &str, cluster: &Cluster, notes: &mut Vec<String>) -> Result<(Queue, Option<SystemTime>), String> {
+    let mut text = read_named(name, "queue", &Load::ALL.map(Load::name))?;
+    if !snapshot::is_snapshot(&text) {
+        let capture = capture::read(&text).map_err(|cause| format!("{name}: {cause}"))?;
+        notes.extend(capture.notes);
+        text = snapshot::write(&capture.cluster, &capture.queue);
+    }
+    let queue = snapshot::read(&text, cluster).map_err(|cause| format!("{name}: {cause}"))?;
+    let stamp = snapshot::taken(&text).and_then(|seconds| u64::try_from(seconds).ok());
+    let taken = stamp.and_then(|seconds| SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds)));
+    Ok((queue, taken.or_else(|| saved(name))))
 }
 
 /// Reads a file that was named where one of `built_in` could have stood.

@@ -33,6 +33,13 @@ pub enum EndingKind {
     OutOfMemory,
 }
 
+impl EndingKind {
+    /// As `sacct` shows it.
+    pub fn state(self) -> &'static str {
+        ["COMPLETED", "TIMEOUT", "OUT_OF_MEMORY"][self as usize]
+    }
+}
+
 /// `None` if the job never runs or nothing is known about the program.
 pub fn ending(report: &Report, scene: &Scene, usage: Usage) -> Option<Ending> {
     let job = report.submission.job.as_ref().filter(|_| report.verdict.status.will_run())?;
@@ -60,18 +67,18 @@ pub fn ending(report: &Report, scene: &Scene, usage: Usage) -> Option<Ending> {
     let time_needed = usage.run_time.filter(|&time| time > run.limit);
     let memory_needed = memory.filter(|(need, have)| need > have);
     let (id, node) = (job.id.max(1), &scene.cluster().nodes()[run.shares.first()?.node].name);
-    let (kind, headline, slurm) = if memory_needed.is_some() {
+    let (kind, headline, log) = if memory_needed.is_some() {
         let log =
             format!("Detected 1 oom_kill event in StepId={id}.batch. Some of the step tasks have been OOM Killed.");
-        (EndingKind::OutOfMemory, "Killed: out of memory".into(), format!("OUT_OF_MEMORY\nslurmstepd: error: {log}"))
+        (EndingKind::OutOfMemory, "Killed: out of memory".into(), format!("\nslurmstepd: error: {log}"))
     } else if time_needed.is_some() {
         let log = format!("*** JOB {id} ON {node} CANCELLED AT … DUE TO TIME LIMIT ***");
-        (EndingKind::Timeout, format!("Killed after {}", run.limit), format!("TIMEOUT\nslurmstepd: error: {log}"))
+        (EndingKind::Timeout, format!("Killed after {}", run.limit), format!("\nslurmstepd: error: {log}"))
     } else {
         let after = usage.run_time.map_or(String::new(), |time| format!(" after {time}"));
-        (EndingKind::Completed, format!("Completes{after}"), "COMPLETED".into())
+        (EndingKind::Completed, format!("Completes{after}"), String::new())
     };
-    Some(Ending { kind, headline, slurm: format!("State={slurm}"), why, time_needed, memory_needed })
+    Some(Ending { kind, headline, slurm: format!("State={}{log}", kind.state()), why, time_needed, memory_needed })
 }
 
 /// The need and the allowance on the node where the first is largest against the second.

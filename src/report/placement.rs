@@ -57,14 +57,8 @@ pub(super) fn draw(case: &Case) -> Option<Placement> {
 fn others_on(case: &Case, node: NodeId) -> Share {
     let mut sum = Share::default();
     let Some(Outcome::Starts(start)) = case.outcome else { return sum };
-    let shares = case
-        .scene
-        .queue()
-        .jobs
-        .iter()
-        .flat_map(|job| job.run.iter().flat_map(move |run| run.shares.iter().map(move |share| (job, share))));
-    for (job, share) in shares.filter(|(_, share)| share.node == node) {
-        if start.victims.iter().all(|victim| victim.job != job.id) {
+    for (job, share) in case.scene.shares_on(node) {
+        if start.victims.iter().all(|victim| victim.job != *job) {
             (0..MAX_SOCKETS)
                 .for_each(|socket| sum.cores[socket] = sum.cores[socket].saturating_add(share.cores[socket]));
             sum.memory.0 = sum.memory.0.saturating_add(share.memory.0);

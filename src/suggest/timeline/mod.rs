@@ -8,7 +8,7 @@ pub use chart::{Bar, Role, Row, SCALE};
 pub use map::{Cell, Map};
 pub use story::Moment;
 
-use crate::cluster::{Job, JobId, NodeId, Share};
+use crate::cluster::{Cluster, Job, JobId, NodeId, Share};
 use crate::report::names::{self, FAR_FUTURE};
 use crate::scheduler::{Forecaster, Scene, Simulation, Stint};
 use crate::units::{Minutes, Seconds, sort_by_key};
@@ -125,6 +125,10 @@ impl Timeline {
         cluster.nodes().iter().enumerate().for_each(|(id, node)| groups[group_of[node.kind]].nodes.push(id));
         groups.retain(|group| !group.nodes.is_empty());
         Self { scene: scene.clone(), stints, on_node, ours, counts_gpus, horizon, groups }
+    }
+
+    pub fn cluster(&self) -> &Cluster {
+        self.scene.cluster()
     }
 
     fn is_ours(&self, stint: &Stint) -> bool {

@@ -1,23 +1,39 @@
-//! The queue: when the job starts, how to start sooner, and what it costs.
+//! The queue: when the job starts, how to start sooner, the cluster played forward, and what the job costs.
 
-use super::state::app;
-use super::view::{El, el, live, nothing};
-use super::widgets::prose;
+mod chart;
+mod chooser;
+mod forecast;
+mod map;
+mod player;
+mod run;
+mod task;
 
-pub fn provide() {}
+pub use forecast::{headline, offers};
+pub use player::queue_pane;
+pub use run::run_pane;
 
-pub fn headline() -> El {
-    live(|| prose(el("span"), &app().report.get().verdict.headline))
+use super::view::Var;
+use std::cell::OnceCell;
+use wasm_bindgen::UnwrapThrowExt;
+
+/// What outlives the panes.
+#[derive(Clone, Copy)]
+struct Shared {
+    forecast: Var<forecast::Latest>,
+    /// The real run time and peak memory, as typed.
+    usage: Var<[String; 2]>,
 }
 
-pub fn offers() -> El {
-    nothing()
+thread_local! {
+    static SHARED: OnceCell<Shared> = const { OnceCell::new() };
 }
 
-pub fn queue_pane() -> El {
-    nothing()
+/// Starts the forecast, which follows the report from now on.
+pub fn provide() {
+    let shared = Shared { forecast: forecast::follow_report(), usage: Var::new(Default::default()) };
+    SHARED.with(|cell| _ = cell.set(shared));
 }
 
-pub fn run_pane() -> El {
-    nothing()
+fn shared() -> Shared {
+    SHARED.with(|cell| *cell.get().unwrap_throw())
 }
