@@ -59,6 +59,8 @@ pub struct When {
     pub time_up_to: Option<Minutes>,
     pub cpus_over: Option<u32>,
     pub cpus_up_to: Option<u32>,
+    /// Over all the job's nodes.
+    pub memory_over: Option<Mib>,
     pub tasks_not_multiple_of: Option<u32>,
     pub cpus_per_gpu_over: Option<u32>,
     pub memory_per_gpu_over: Option<Mib>,
@@ -155,6 +157,7 @@ impl When {
             && self.time_up_to.is_none_or(|limit| time() <= limit)
             && self.cpus_over.is_none_or(|limit| size.cpus > limit.into())
             && self.cpus_up_to.is_none_or(|limit| size.cpus <= limit.into())
+            && self.memory_over.is_none_or(|limit| size.memory > limit.0)
             && self.tasks_not_multiple_of.is_none_or(|step| !size.tasks.is_multiple_of(step.into()))
             && self.cpus_per_gpu_over.is_none_or(|limit| size.passes_per_gpu(size.cpus, limit.into()))
             && self.memory_per_gpu_over.is_none_or(|limit| size.passes_per_gpu(size.memory, limit.0))
@@ -172,7 +175,7 @@ impl When {
         (self.has.iter().find(|setting| setting.is_in(options)).map(|setting| setting.flag))
             .or(self.relative_path(options))
             .or(given(self.time_over.or(self.time_up_to).is_some(), &[Time]))
-            .or(given(self.memory_per_gpu_over.is_some(), &[Mem, MemPerCpu, MemPerGpu]))
+            .or(given(self.memory_over.or(self.memory_per_gpu_over).is_some(), &[Mem, MemPerCpu, MemPerGpu]))
             .or(given(self.tasks_not_multiple_of.is_some(), &[Ntasks, NtasksPerNode, Nodes]))
             .or(given(cpus, &[CpusPerGpu, CpusPerTask, Ntasks, NtasksPerNode]))
             .or(given(!self.partition.is_empty() && !options.routed, &[Partition]))

@@ -8,7 +8,7 @@ mod lanes;
 mod shape;
 
 use crate::cluster::{Cluster, Job, Load, NodeId, NodeStatus, Origin, Queue};
-use crate::scheduler::{Scene, Simulation};
+use crate::scheduler::{Scene, Simulation, priority};
 use crate::units::{Random, Seconds};
 use lanes::Lanes;
 use shape::Shape;
@@ -100,7 +100,7 @@ impl Builder<'_> {
                 }
                 let limit = job.request.time.unwrap_or_default().seconds();
                 let age = self.random.below((limit / GRID) as u64) as Seconds * GRID;
-                if self.lanes.take_share(lane, &job) && self.simulation.start_now(pinned(&job, nodes), age) {
+                if self.lanes.take_share(lane, &job) && self.simulation.start_on(job, age, nodes) {
                     self.running += 1;
                     break;
                 }
@@ -116,7 +116,7 @@ impl Builder<'_> {
             let Some(mut job) = self.draw_waiting(number) else { continue };
             if Simulation::new(empty).start_now(job.clone(), 0) {
                 (job.submitted, job.eligible) = (submitted, submitted);
-                job.priority = 1000;
+                job.priority = priority(empty, &job);
                 self.simulation.enqueue(job);
             }
             submitted += interval;
@@ -154,10 +154,4 @@ impl Builder<'_> {
         }
         queue
     }
-}
-
-fn pinned(job: &Job, nodes: &[NodeId]) -> Job {
-    let mut job = job.clone();
-    job.request.required = nodes.into();
-    job
 }

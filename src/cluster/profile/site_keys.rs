@@ -200,6 +200,7 @@ impl Section for When {
         form.key("time_up_to", &mut self.time_up_to);
         form.key("cpus_over", &mut self.cpus_over);
         form.key("cpus_up_to", &mut self.cpus_up_to);
+        form.key("memory_over", &mut self.memory_over);
         form.key("tasks_not_multiple_of", &mut self.tasks_not_multiple_of);
         form.key("cpus_per_gpu_over", &mut self.cpus_per_gpu_over);
         form.key("memory_per_gpu_over", &mut self.memory_per_gpu_over);
