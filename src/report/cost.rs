@@ -33,8 +33,8 @@ pub(super) fn count(case: &Case) -> Option<Cost> {
     }
     let mut notes = vec![match run.limit {
         Minutes::UNLIMITED => "The job has no time limit, so this is for each hour that it runs.".into(),
-        limit if copies > 1 => format!("If all {} run for the full {limit}.", counted(copies, "array task")),
-        limit => format!("If the job runs for its full {limit}. Only the time that it really runs is charged."),
+        limit if copies > 1 => format!("If all {} run to their limit of {limit}.", counted(copies, "array task")),
+        limit => format!("If the job runs to its limit of {limit}. Only the time that it really runs counts."),
     }];
     notes.extend(idle(case, cpus, gpus));
     Some(Cost { figures, notes })

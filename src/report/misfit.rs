@@ -6,7 +6,7 @@ use super::room::{self, Bottleneck, Lack};
 use super::{Misfit, names};
 use crate::scheduler::{NodeFit, Shortfall};
 use crate::script::Flag;
-use crate::units::words::{count, list};
+use crate::units::words::count;
 
 const CPU_FLAGS: &[Flag] = &[Flag::CpusPerTask, Flag::NtasksPerNode, Flag::CpusPerGpu, Flag::Ntasks, Flag::Mincpus];
 const MAX_MISFITS: usize = 12;
@@ -74,6 +74,7 @@ fn too_few(case: &Case, bottleneck: &Bottleneck, needed: usize, place: &str) -> 
 fn wish(case: &Case, shortfall: &Shortfall) -> String {
     match (shortfall, room::amounts(shortfall)) {
         (Shortfall::Memory { .. }, Some((need, _))) => need + " of memory",
+        (Shortfall::Gpus { need: 1, .. }, Some((need, _))) => need.replacen('1', "any", 1),
         (_, Some((need, _))) => need,
         (Shortfall::Features, _) => format!("`{}`", case.options.text(Flag::Constraint).unwrap_or("")),
         (Shortfall::Hardware, _) => "the sockets, threads, disk or devices asked for".into(),
@@ -93,7 +94,7 @@ fn by_kind(case: &Case, fits: &[NodeFit]) -> Vec<Misfit> {
     let mut rows: Vec<(String, String, u64)> = Vec::new();
     for (kind, shortfalls, nodes) in alike {
         let lacks: Vec<String> = shortfalls.iter().map(|shortfall| lack(case, shortfall)).collect();
-        let lack = if lacks.is_empty() { "could take a part of the job".into() } else { list(&lacks, "and") };
+        let lack = if lacks.is_empty() { "could take a part of the job".into() } else { lacks.join("; ") };
         let name = names::kind(&case.cluster.kinds[kind]) + " node";
         match rows.iter_mut().find(|row| row.0 == name && row.1 == lack) {
             Some(row) => row.2 += nodes,
@@ -113,8 +114,7 @@ fn lack(case: &Case, shortfall: &Shortfall) -> String {
         (Shortfall::Gpus { have: 0, model: None, .. }, _) => "no GPU".into(),
         (Shortfall::Gpus { have: 0, model: Some(model), .. }, _) => format!("no `{model}` GPU"),
         (_, Some((need, have))) => format!("{have}, not {need}"),
-        (Shortfall::Features, _) => format!("not {}", wish(case, shortfall)),
-        (Shortfall::Hardware, _) => format!("not {}", wish(case, shortfall)),
+        (Shortfall::Features | Shortfall::Hardware, _) => format!("not {}", wish(case, shortfall)),
         _ => "excluded".into(),
     }
 }

@@ -25,8 +25,8 @@ pub(super) fn both_ways(case: &Case) -> Vec<String> {
             }
             std::slice::from_ref(&start.run.partition)
         }
-        Outcome::Waits(_) => {
-            lines.push("The job cannot start now by preempting others.".into());
+        Outcome::Waits(wait) => {
+            lines.extend((!wait.never).then(|| "The job cannot start now by preempting others.".into()));
             &job.partitions
         }
     };

@@ -65,13 +65,13 @@ pub(super) fn defaults(case: &Case) -> Vec<Note> {
         if let Some(cpus) = terms.cpus_per_gpu.filter(|_| options.wants_gpus()) {
             note(Flag::CpusPerTask, "CPU count", format!("the job gets {} per GPU", count(cpus, "CPU")));
         } else if lacks(&[Flag::Ntasks, Flag::NtasksPerNode, Flag::Exclusive]) {
-            note(Flag::CpusPerTask, "CPU count", format!("the job gets {}", count(case.cpus(), "CPU")));
+            let whom = if case.tasks() == 1 { "the job" } else { "each task" };
+            note(Flag::CpusPerTask, "CPU count", format!("{whom} gets {}", count(terms.cpus_per_task, "CPU")));
         }
     }
-    if !options.wants_gpus() && case.held(&|share| case.cluster.kind_of(share.node).gpu_count().into()) > Some(0) {
-        if case.held(&|share| share.gpu_count().into()) == Some(0) {
-            note(Flag::Gres, "GPU count", "the job sees no GPU, although its node has some".into());
-        }
+    let beside_gpus = case.held(&|share| case.cluster.kind_of(share.node).gpu_count().into()) > Some(0);
+    if beside_gpus && case.held(&|share| share.gpu_count().into()) == Some(0) {
+        note(Flag::Gres, "GPU count", "the job sees no GPU, although its node has some".into());
     }
     notes
 }

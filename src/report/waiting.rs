@@ -34,7 +34,8 @@ pub(super) fn explain(case: &Case, wait: &Wait, misfits: &mut Vec<Misfit>) -> Ob
 /// The jobs that go first, if the job waits for nodes.
 pub(super) fn ahead(wait: &Wait) -> Option<String> {
     let jobs = names::subject(wait.ahead.len(), "waiting job", "is", "are");
-    (!wait.ahead.is_empty() && !wait.never).then(|| format!("{jobs} ahead of it: {}.", names::jobs(&wait.ahead)))
+    (!wait.ahead.is_empty() && !wait.never)
+        .then(|| format!("{jobs} ahead of it: {}.", names::some(&mut wait.ahead.iter().map(u32::to_string), "and")))
 }
 
 fn no_room(case: &Case, wait: &Wait) -> String {
@@ -60,20 +61,19 @@ fn no_room(case: &Case, wait: &Wait) -> String {
     let (is, has, its) = if one { ("is", "has", "its") } else { ("are", "have", "their") };
     let limit = case.terms.time;
     let mut why = match (nearest, room::amounts(nearest)) {
-        (Shortfall::Gpus { have: 0, .. }, _) => format!("{nodes} {has} no GPU free."),
-        (Shortfall::Gpus { .. }, Some((need, have))) => format!("{nodes} {has} at most {have} free, not {need}."),
-        (_, Some((need, have))) if case.gpus() > 0 => {
+        (Shortfall::Cpus { .. } | Shortfall::Memory { .. }, Some((need, have))) if case.gpus() > 0 => {
             let what = if matches!(nearest, Shortfall::Memory { .. }) { "memory is" } else { "CPUs are" };
             format!(
                 "{nodes} {has} enough free GPUs, but {its} {what} spoken for: the job needs {need}, and the most left \
                  is {have}. Slurm counts what jobs asked for, not what they use."
             )
         }
-        (Shortfall::Cpus { have: 0, .. }, _) => format!("{nodes} {has} no CPU free."),
+        (Shortfall::Gpus { have: 0, .. }, _) => format!("{nodes} {has} every GPU in use."),
+        (Shortfall::Cpus { have: 0, .. }, _) => format!("{nodes} {has} every CPU in use."),
         (Shortfall::Memory { .. }, Some((need, have))) => {
-            format!("{nodes} {has} enough free CPUs, but at most {have} of memory left, not {need}.")
+            format!("{nodes} {has} enough free CPUs, but at most {have} of memory left; the job needs {need}.")
         }
-        (_, Some((need, have))) => format!("{nodes} {has} at most {have} free, not {need}."),
+        (_, Some((need, have))) => format!("{nodes} {has} at most {have} free; the job needs {need}."),
         (Shortfall::NotShared, _) => format!("{nodes} {is} in use, and cannot be shared with this job."),
         (Shortfall::Reserved { from, maintenance }, _) => {
             let purpose = if *maintenance { "maintenance" } else { "others" };

@@ -1,6 +1,6 @@
 //! The amounts in a request that can be turned down, and the search for how far.
 
-use super::bench::{Bench, Settings};
+use super::bench::{Bench, Change, Settings};
 use crate::scheduler;
 use crate::script::{ArraySpec, Flag, Gres, Memory};
 use crate::units::words::count;
@@ -101,13 +101,14 @@ impl Dial {
         count(amount, noun) + each
     }
 
-    pub fn price(self) -> &'static str {
-        match self.flag {
+    pub fn change(self, bench: &Bench, amount: u64) -> Change {
+        let price = match self.flag {
             Flag::Time => "The job is stopped at that limit, finished or not.",
             Flag::Array => "The other indexes need a second job.",
             _ if self.is_memory() => "The job is killed if it uses more.",
             _ => "The program has less to work with, so it may run longer.",
-        }
+        };
+        Change::new(format!("Ask for {}", self.words(amount)), price, self.at(bench, amount))
     }
 
     /// The size of a step that people would write, near this amount.

@@ -8,6 +8,7 @@ use crate::cluster::User;
 use crate::report::{Ending, Report, known_names, unknown_name};
 use crate::scheduler::{Cause, Outcome, Scene};
 use crate::script::Flag;
+use crate::units::sort_by_key;
 use crate::units::words::{closest, list};
 
 /// Those that change the request least come first.
@@ -72,12 +73,12 @@ fn drop_obstacle(bench: &Bench, changes: &mut Vec<Change>) {
     }
 }
 
+/// The smallest cut comes first.
 fn turn_one_down(bench: &Bench, changes: &mut Vec<Change>) {
-    for dial in dials(bench) {
-        if let Some(amount) = dial.largest(bench, &Vec::new(), 1, &|settings| bench.fits(settings)) {
-            changes.push(Change::new(format!("Ask for {}", dial.words(amount)), dial.price(), dial.at(bench, amount)));
-        }
-    }
+    let cut = |dial: Dial| Some((dial, dial.largest(bench, &Vec::new(), 1, &|settings| bench.fits(settings))?));
+    let mut cuts: Vec<(Dial, u64)> = dials(bench).into_iter().filter_map(cut).collect();
+    sort_by_key(&mut cuts, |(dial, amount)| (-((amount * 1000 / dial.value) as i64), 0));
+    changes.extend(cuts.into_iter().map(|(dial, amount)| dial.change(bench, amount)));
 }
 
 /// For a job with several faults: turns everything down, then each amount up again as far as it goes.

@@ -25,9 +25,7 @@ fn turn_down(bench: &Bench, changes: &mut Vec<Change>, least: &dyn Fn(Dial) -> O
         let Some(least) = least(dial).map(|least| least.next_multiple_of(dial.step(least))) else { continue };
         let half = dial.value / 2 / dial.step(dial.value / 2) * dial.step(dial.value / 2);
         let now = dial.largest(bench, &Vec::new(), least, &|settings| bench.starts_now(settings));
-        if let Some(amount) = now.or((half >= least).then_some(half)) {
-            changes.push(Change::new(format!("Ask for {}", dial.words(amount)), dial.price(), dial.at(bench, amount)));
-        }
+        changes.extend(now.or((half >= least).then_some(half)).map(|amount| dial.change(bench, amount)));
     }
 }
 
@@ -54,6 +52,6 @@ fn one_gpu_jobs(bench: &Bench, changes: &mut Vec<Change>) {
         let is_own = |name: &&str| ["%a", "%j", "%J", "/dev/"].iter().any(|mark| name.contains(mark));
         settings.extend(options.text(flag).filter(|name| !is_own(name)).map(|name| set(flag, &format!("{name}.%a"))));
     }
-    let price = "Only for work that splits into separate runs: each must pick its part by `$SLURM_ARRAY_TASK_ID`.";
+    let price = "The work must split into separate runs, told apart by `$SLURM_ARRAY_TASK_ID`.";
     changes.push(Change { may_warn: true, ..Change::new(format!("Run {jobs} jobs of 1 GPU"), price, settings) });
 }

@@ -42,7 +42,7 @@ pub fn report(checked: &Checked) -> String {
     section(&mut screen, "Placement", &placement(report));
     section(&mut screen, "Defaults", &report.defaults.iter().map(|note| note.text.clone()).collect::<Vec<_>>());
     section(&mut screen, "Preemption", &report.preemption);
-    if let Some(cost) = &report.cost {
+    if let Some(cost) = report.cost.as_ref().filter(|_| verdict.status.will_run()) {
         let figures: Vec<String> = cost.figures.iter().map(|(amount, unit)| format!("{amount} {unit}")).collect();
         section(&mut screen, "Cost", &[&[figures.join(", ")], &cost.notes[..]].concat());
     }
@@ -50,7 +50,7 @@ pub fn report(checked: &Checked) -> String {
         label(&mut screen, "Ending");
         screen.paragraph(COLUMN, if ending.kind == EndingKind::Completed { GREEN } else { RED }, &ending.headline);
         section(&mut screen, "", &[&ending.why[..], &lines(&ending.slurm)].concat());
-        offers(&mut screen, "Let it end", report, remedy.as_slice());
+        offers(&mut screen, "Remedy", report, remedy.as_slice());
     }
     let basis = [&prospect.basis].into_iter().chain(&loaded.age).chain(&report.assumptions);
     let notes = loaded.notes.iter().filter(|note| !report.assumptions.contains(note));
