@@ -1,9 +1,9 @@
 //! Backfill: promises nodes to waiting jobs in turn, and starts any job that breaks no earlier promise.
 
 use super::LimitHit;
+use super::attempt::Launch;
 use super::entry::{Bid, Entry};
 use super::limits::Size;
-use super::pass::Launch;
 use super::placement::NodeSet;
 use super::priority::Turn;
 use super::state::{State, Visit};

@@ -86,9 +86,8 @@ fn lacks(cluster: &Cluster, demand: &Demand, node: NodeId, usage: &Usage) -> Vec
     }
     let need = match terms.memory {
         Memory::PerNode(memory) => memory,
-        Memory::PerCpu(each) if exclusive => each.times(fit.cores * fit.core_cpus),
-        Memory::PerCpu(each) if cluster.config.counts_threads => each.times(cpus),
-        Memory::PerCpu(each) => each.times(cpus.div_ceil(fit.core_cpus).saturating_mul(fit.core_cpus)),
+        Memory::PerCpu(each) if exclusive => each.times(fit.cores * fit.charged_cpus),
+        Memory::PerCpu(each) => each.times(demand.charged(cluster, fit, cpus)),
         Memory::PerGpu(each) => each.times(if exclusive { kind.gpu_count() } else { demand.least_gpus() }),
         Memory::All => kind.memory,
     };

@@ -2,6 +2,7 @@
 //! It returns typed facts; sentences for people are made further down.
 
 mod admission;
+mod attempt;
 mod backfill;
 mod entry;
 mod fits;
@@ -13,7 +14,7 @@ mod pass;
 mod placement;
 mod preemption;
 mod priority;
-mod request;
+
 mod scene;
 mod simulation;
 mod state;

@@ -45,7 +45,8 @@ pub fn outcome(scene: &Scene, job: &Job) -> Outcome {
                 Ok((start, _)) => return Outcome::Starts(start),
                 Err(reason) => {
                     closings.after(state, visit.turn, entry.bid(world, visit.choice), &reason);
-                    reason
+                    // A job with `--prefer` is visited twice, and so finds the partition closed by itself.
+                    if reason == Reason::Resources && job.request.prefer.is_some() { Reason::Priority } else { reason }
                 }
             }
         });

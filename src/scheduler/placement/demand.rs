@@ -53,6 +53,8 @@ pub(in crate::scheduler) struct KindFit {
     pub cores: u32,
     /// The CPUs that the job can use in each core.
     pub core_cpus: u32,
+    /// The CPUs in each core that memory is charged for.
+    pub charged_cpus: u32,
     pub cores_per_socket: Option<u32>,
     pub gpu_mask: u64,
     /// What an idle node offers.
@@ -157,6 +159,7 @@ impl Demand {
             has_memory: !matches!(self.terms.memory, Memory::PerNode(memory) | Memory::PerCpu(memory) if memory > kind.memory),
             cores: kind.cores(),
             core_cpus,
+            charged_cpus: request.threads_per_core.unwrap_or(u32::MAX).clamp(1, kind.threads),
             cores_per_socket: request.tasks_per_socket.map(|tasks| for_tasks(tasks).div_ceil(core_cpus)),
             gpu_mask: self.gpu.as_ref().map_or(0, |gpu| kind.gpu_mask(gpu.model.as_deref())),
             idle: None,
@@ -171,6 +174,14 @@ impl Demand {
     pub fn avoids(&self, node: NodeId) -> bool {
         (!self.excluded.is_empty() && self.excluded.binary_search(&node).is_ok())
             || (!self.pool.is_empty() && self.pool.binary_search(&node).is_err())
+    }
+
+    /// How many CPUs' worth of memory a job that uses `cpus` on a node is charged.
+    pub fn charged(&self, cluster: &Cluster, fit: &KindFit, cpus: u32) -> u32 {
+        match cluster.config.counts_threads && fit.core_cpus == fit.charged_cpus {
+            true => cpus,
+            false => cpus.div_ceil(fit.core_cpus).saturating_mul(fit.charged_cpus),
+        }
     }
 
     pub fn gpu_total(&self) -> u32 {

@@ -79,15 +79,11 @@ fn share(cluster: &Cluster, demand: &Demand, usage: &Usage, pick: &Offer, tasks:
         let task_cores = terms.cpus_per_task.div_ceil(fit.core_cpus);
         share.cores = pick_cores(kind, free, share.gpus, cpus.div_ceil(fit.core_cpus), task_cores)?;
     }
-    let cores = share.core_count();
-    let (charged, counted) = match cluster.config.counts_threads {
-        true if fit.core_cpus == kind.threads => (cpus, cpus),
-        _ => (cores * fit.core_cpus, cores * kind.threads),
-    };
-    share.cpus = counted;
+    let by_thread = cluster.config.counts_threads && fit.core_cpus == kind.threads;
+    share.cpus = if by_thread { cpus } else { share.core_count() * kind.threads };
     share.memory = match terms.memory {
         Memory::PerNode(memory) => memory,
-        Memory::PerCpu(each) => each.times(charged),
+        Memory::PerCpu(each) => each.times(demand.charged(cluster, fit, cpus)),
         Memory::PerGpu(each) => each.times(share.gpu_count()),
         Memory::All => kind.memory,
     };

@@ -49,11 +49,11 @@ impl Demand {
         match terms.memory {
             Memory::PerNode(wanted) if wanted.0 > memory => return None,
             Memory::All if taken > 0 => return None,
-            Memory::PerCpu(each) if exclusive && affordable(each.0) < cpus => return None,
+            Memory::PerCpu(each) if exclusive && affordable(each.0) < self.charged(cluster, fit, cpus) => return None,
             Memory::PerGpu(each) if exclusive && affordable(each.0) < kind.gpu_count() => return None,
-            Memory::PerCpu(each) if each.times(cpus).0 > memory => {
-                let step = if cluster.config.counts_threads { 1 } else { fit.core_cpus };
-                cpus = affordable(each.0) / step * step;
+            Memory::PerCpu(each) if each.times(self.charged(cluster, fit, cpus)).0 > memory => {
+                let step = self.charged(cluster, fit, 1);
+                cpus = affordable(each.0) / step * if step == 1 { 1 } else { fit.core_cpus };
             }
             _ => {}
         }
@@ -84,7 +84,8 @@ impl Demand {
         let by_cpus = terms.cpus_per_gpu.map_or(u32::MAX, |each| cpus / each);
         let free = free_gpus.count_ones().min(by_memory).min(by_cpus);
         let usable = free.min(if gpu.per_node > 0 { gpu.per_node } else { gpu.total.max(1) });
-        if usable < self.least_gpus() || self.other_gpus.iter().any(lacks) {
+        let spare = gpu.per_task > 0 && gpu.total < gpu.per_node;
+        if spare || usable < self.least_gpus() || self.other_gpus.iter().any(lacks) {
             return None;
         }
         offer.gpus = match gpu.per_node {
@@ -94,7 +95,7 @@ impl Demand {
         if gpu.per_task > 0 {
             offer.gpus = offer.gpus.min((cpus / terms.cpus_per_task).saturating_mul(gpu.per_task));
         }
-        offer.offered_gpus = if gpu.per_task > 0 { 0 } else { offer.gpus };
+        offer.offered_gpus = offer.gpus;
         offer.rank -= i64::from(if exclusive { free } else { usable });
         offer.size += free;
         offer.cpus = self.cpus_beside_gpus(cpus, offer.gpus, fit.core_cpus);

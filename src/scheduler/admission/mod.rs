@@ -1,16 +1,23 @@
 //! The checks at submission, in Slurm's order and with its messages.
 
+mod describe;
+mod partitions;
+mod request;
+
+pub(super) use partitions::limit_bar;
+pub use partitions::partition_bar;
+
 use super::entry::Entry;
 use super::limits::Size;
 use super::placement::has_nodes;
-use super::request::{licenses, request};
-use super::{
-    Cause, LimitHit, Measure, PartitionBar, Refusal, Scene, Scope, Submission, Terms, limits, priority, terms,
-};
+use super::{Cause, LimitHit, Measure, Refusal, Scene, Scope, Submission, limits, terms};
 use crate::cluster::policy::{self, Level};
-use crate::cluster::{ArrayPart, Association, Cluster, Enforce, Job, Origin, PartitionId, PartitionState, User};
-use crate::script::{ArraySpec, Constraint, Dependency, DependencyKind, FaultKind, Flag, Memory, Options, Script};
+use crate::cluster::{Cluster, Job, Origin, User};
+use crate::script::{ArraySpec, Constraint, Dependency, DependencyKind, FaultKind, Flag, Options, Script};
 use crate::units::sort_by_key;
+use describe::{association, describe};
+use partitions::check_partitions;
+use request::licenses;
 
 type Checked = Result<(), Box<Refusal>>;
 
@@ -24,8 +31,8 @@ pub fn submit(scene: &Scene, script: &Script, user: &User) -> Submission {
     let (mut options, bad_values) = Options::read(script, cluster.config.version);
     let mut faults = [&script.faults[..], &bad_values].concat();
     sort_by_key(&mut faults, |fault| match fault.kind {
-        FaultKind::Conflict(_) => (4, 0),
-        FaultKind::StrayWord => (3, 0),
+        FaultKind::Conflict(_) => (3, 0),
+
         FaultKind::UnmatchedQuote => (1, 0),
         FaultKind::Empty
         | FaultKind::ByteOrderMark
@@ -54,75 +61,11 @@ fn require(holds: bool, flag: Flag, message: &str) -> Checked {
     if holds { Ok(()) } else { Err(refusal(message, Cause::Value(flag)).into()) }
 }
 
-/// The user's association with an account, or with their default one.
-fn association<'a>(cluster: &'a Cluster, user: &User, account: Option<&str>) -> Option<&'a Association> {
-    let mut own = cluster.associations.iter().filter(|association| association.user.as_ref() == Some(&user.name));
-    own.find(|association| account.is_none_or(|account| association.account.eq_ignore_ascii_case(account)))
-}
-
-/// The job that the options describe, leaving out whatever is invalid.
-fn describe(scene: &Scene, options: &Options, user: &User) -> Job {
-    let cluster = &**scene.cluster();
-    let given = |flag| options.text(flag).filter(|text| !text.is_empty());
-    let association = association(cluster, user, given(Flag::Account));
-    let only_qos =
-        association.and_then(|own| own.default_qos.as_ref().or(own.qos.first().filter(|_| own.qos.len() == 1)));
-    let qos =
-        given(Flag::Qos).and_then(|list| list.split(',').next()).or(only_qos.map(String::as_str)).unwrap_or("normal");
-    let mut partitions: Vec<PartitionId> = Vec::new();
-    for partition in
-        options.text(Flag::Partition).unwrap_or("").split(',').filter_map(|name| cluster.partition_named(name))
-    {
-        if !partitions.contains(&partition) {
-            partitions.push(partition);
-        }
-    }
-    partitions.extend(cluster.default_partition().filter(|_| !options.has(Flag::Partition)));
-    let dependency = given(Flag::Dependency).and_then(Dependency::parse).unwrap_or_default();
-    // A practice queue cannot know the user's real jobs, so one that waits for them simply waits.
-    let (captured, clock) =
-        if let Origin::Captured { clock } = scene.queue().origin { (true, clock) } else { (false, None) };
-    let waits_on_unknown = !captured && dependency.on.iter().any(|(kind, _)| *kind != DependencyKind::Singleton);
-    let id = scene.state().last_id.saturating_add(1);
-    let mut job = Job {
-        id,
-        name: options.text(Flag::JobName).unwrap_or("").into(),
-        user: user.name.clone(),
-        account: association.map(|own| own.account.as_str()).or(given(Flag::Account)).unwrap_or(&user.name).into(),
-        qos: cluster.qos_named(qos),
-        partitions,
-        request: request(cluster, options),
-        eligible: begin(options, clock),
-        requeue: options.has(Flag::Requeue) || (cluster.config.requeue && !options.has(Flag::NoRequeue)),
-        array: given(Flag::Array).and_then(ArraySpec::parse).map(|spec| ArrayPart {
-            array: id,
-            tasks: spec.tasks,
-            throttle: spec.throttle,
-        }),
-        dependency,
-        held: options
-            .has(Flag::Hold)
-            .then_some("JobHeldUser")
-            .or(waits_on_unknown.then_some("Dependency"))
-            .map(Into::into),
-        ..Job::default()
-    };
-    if !job.partitions.is_empty() {
-        let nice =
-            options.text(Flag::Nice).map_or(0, |nice| if nice.is_empty() { 100 } else { nice.parse().unwrap_or(0) });
-        job.priority = priority(scene, &job).saturating_sub(nice).max(1);
-    }
-    job
-}
-
-fn begin(_options: &Options, _clock: Option<i64>) -> i64 {
-    0
-}
-
 fn admit(scene: &Scene, options: &Options, user: &User, job: &mut Job) -> Checked {
     check_names(scene.cluster(), options, job)?;
     check_standing(scene.cluster(), options, user, job)?;
     check_partitions(scene, options.routed, user, job)?;
+    check_extras(scene, options, job)?;
     let known = |(name, count): &(String, u32)| {
         scene.cluster().config.licenses.iter().any(|(known, total)| known == name && total >= count)
     };
@@ -164,7 +107,7 @@ fn check_names(cluster: &Cluster, options: &Options, job: &Job) -> Checked {
     require(options.text(Flag::Nodelist).is_none_or(|list| cluster.nodes_in(list).is_ok()), Flag::Nodelist, BAD_NODE)?;
     let unknown = options
         .text(Flag::Partition)
-        .and_then(|list| list.split(',').find(|name| cluster.partition_named(name).is_none()));
+        .and_then(|list| list.trim_end_matches(',').split(',').find(|name| cluster.partition_named(name).is_none()));
     if let Some(name) = unknown {
         let detail = Some(format!("invalid partition specified: {}", if name.is_empty() { "(null)" } else { name }));
         return Err(Box::new(Refusal {
@@ -188,113 +131,11 @@ fn check_standing(cluster: &Cluster, options: &Options, user: &User, job: &Job) 
     require(cluster.qos.is_empty() || job.qos.map_or(given(Flag::Qos).is_none(), allowed), Flag::Qos, BAD_QOS)
 }
 
-/// Why a partition would not run this user's job, if anything stands in the way besides its nodes.
-pub fn partition_bar(cluster: &Cluster, job: &Job, user: &User, partition: PartitionId) -> Option<PartitionBar> {
-    let part = &cluster.partitions[partition];
-    if matches!(part.state, PartitionState::Drain | PartitionState::Inactive) {
-        Some(PartitionBar::Closed)
-    } else if !part.groups.allows(&user.name) && !user.groups.iter().any(|group| part.groups.allows(group)) {
-        Some(PartitionBar::Group)
-    } else if part.requires_reservation && job.request.reservation.is_none() {
-        Some(PartitionBar::NeedsReservation)
-    } else {
-        limit_bar(cluster, job, partition, &terms(cluster, job, partition))
-    }
-}
-
-/// The partition's limits, which leave a job waiting for ever if `EnforcePartLimits` lets it in.
-pub(super) fn limit_bar(cluster: &Cluster, job: &Job, partition: PartitionId, terms: &Terms) -> Option<PartitionBar> {
-    let (part, request, qos) = (&cluster.partitions[partition], &job.request, job.qos.map(|qos| &cluster.qos[qos]));
-    let most_nodes = request.max_nodes.unwrap_or(request.min_nodes);
-    let as_written = request.tasks.unwrap_or(1).saturating_mul(request.cpus_per_task.unwrap_or(1));
-    let (wanted, mut cpus) = (if terms.cpus_raised { as_written } else { terms.cpus }, 0u32);
-    let enough_cpus = |&node: &usize| {
-        cpus = cpus.saturating_add(cluster.kind_of(node).cpus());
-        cpus >= wanted
-    };
-    let node_memory = match terms.memory {
-        Memory::PerNode(memory) => memory,
-        Memory::PerCpu(each) => each.times(terms.node_cpus),
-        Memory::PerGpu(_) | Memory::All => Default::default(),
-    };
-    let too_long = part.max_time.is_some_and(|most| request.min_time.unwrap_or(terms.time) > most);
-    let bar = if !part.nodes.iter().any(enough_cpus) {
-        PartitionBar::Cpus
-    } else if terms.min_nodes as usize > part.nodes.len()
-        || part.max_nodes.is_some_and(|most| most_nodes > most)
-        || request.max_nodes.is_some_and(|most| most < part.min_nodes)
-    {
-        PartitionBar::Nodes
-    } else if request.required.iter().any(|node| part.nodes.binary_search(node).is_err()) {
-        PartitionBar::RequiredNodes
-    } else if too_long && !qos.is_some_and(|qos| qos.over_partition_time) {
-        PartitionBar::Time
-    } else if qos.is_some_and(|qos| !part.job_qos.allows(&qos.name)) {
-        PartitionBar::Qos
-    } else if !part.accounts.allows(&job.account) {
-        PartitionBar::Account
-    } else if matches!(part.max_memory.or(cluster.config.max_memory), Some(Memory::PerNode(most)) if node_memory > most)
-    {
-        PartitionBar::Memory
-    } else {
-        return None;
-    };
-    Some(bar)
-}
-
-/// Also drops the partitions that the job has no use for, if others remain.
-fn check_partitions(scene: &Scene, routed: bool, user: &User, job: &mut Job) -> Checked {
-    let cluster = &**scene.cluster();
-    let enforce = if routed { Enforce::Any } else { cluster.config.enforce_partition_limits };
-    let refuses = |bar: &PartitionBar| {
-        enforce != Enforce::No
-            || matches!(bar, PartitionBar::Closed | PartitionBar::Group | PartitionBar::NeedsReservation)
-    };
-    let (mut open, mut barred) = (Vec::new(), Vec::new());
-    for &partition in &job.partitions {
-        match partition_bar(cluster, job, user, partition).filter(refuses) {
-            Some(bar) => barred.push((partition, bar)),
-            None => open.push(partition),
-        }
-    }
-    if routed {
-        // The site's own list holds partitions that were never the user's; their refusal would explain nothing.
-        let reachable = |&(partition, _): &(PartitionId, PartitionBar)| {
-            let part = &cluster.partitions[partition];
-            part.accounts.allows(&job.account)
-                && (part.groups.allows(&user.name) || user.groups.iter().any(|group| part.groups.allows(group)))
-        };
-        if barred.iter().any(reachable) {
-            barred.retain(reachable);
-            job.partitions
-                .retain(|partition| open.contains(partition) || barred.iter().any(|(other, _)| other == partition));
-        }
-        let fitting: Vec<_> = open
-            .iter()
-            .copied()
-            .filter(|&partition| super::ideal_run(scene, &Job { partitions: vec![partition], ..job.clone() }).is_some())
-            .collect();
-        if !fitting.is_empty() {
-            open = fitting;
-        }
-    }
-    let Some(&(partition, bar)) = barred.first().filter(|_| open.is_empty() || enforce == Enforce::All) else {
-        job.partitions = open;
-        return Ok(());
-    };
-    let message = match bar {
-        PartitionBar::Closed => "Required partition not available (inactive or drain)",
-        PartitionBar::Group => "User's group not permitted to use this partition",
-        PartitionBar::Account => BAD_ACCOUNT,
-        PartitionBar::Qos => BAD_QOS,
-        PartitionBar::Cpus => "More processors requested than permitted",
-        PartitionBar::Nodes => "Node count specification invalid",
-        PartitionBar::RequiredNodes => "Requested nodes not in this partition",
-        PartitionBar::Time => "Requested time limit is invalid (missing or exceeds some limit)",
-        PartitionBar::Memory => "Memory required by task is not available",
-        PartitionBar::NeedsReservation => "Access/permission denied",
-    };
-    Err(refusal(message, Cause::Partition(partition, bar)).into())
+fn check_extras(scene: &Scene, options: &Options, job: &Job) -> Checked {
+    let limit = terms(scene.cluster(), job, job.partitions[0]).time;
+    let message = "Invalid time-min specification (exceeds job's time or other limits)";
+    require(job.request.min_time.is_none_or(|least| least <= limit), Flag::TimeMin, message)?;
+    require(!options.has(Flag::Reboot), Flag::Reboot, "Access/permission denied")
 }
 
 /// Limits refuse a bare request only under `DenyOnLimit`; those on submitted jobs always do.
@@ -335,7 +176,10 @@ fn check_references(scene: &Scene, options: &Options, job: &Job) -> Checked {
         Flag::Exclude,
         BAD_NODE,
     )?;
-    let exists = job.held.is_some() || job.dependency.on.iter().all(|&(_, id)| id < job.id);
+    let spelled = options.text(Flag::Dependency).unwrap_or("");
+    let needs_record =
+        |kind| kind == DependencyKind::Failed || (kind == DependencyKind::Ended && spelled.contains("afterok"));
+    let exists = job.held.is_some() || job.dependency.on.iter().all(|&(kind, id)| id < job.id || !needs_record(kind));
     require(
         exists && options.text(Flag::Dependency).is_none_or(|text| Dependency::parse(text).is_some()),
         Flag::Dependency,
@@ -375,7 +219,10 @@ fn check_fit(scene: &Scene, entry: &Entry) -> Checked {
         let fits =
             || nodes.iter().map(|&node| &demand.kinds[cluster.nodes()[node].kind]).filter(|fit| fit.has_features);
         fits().next()?;
-        if fits().all(|fit| !fit.has_cpus) {
+        let threads = entry.job().request.threads_per_core.unwrap_or(0);
+        if nodes.iter().all(|&node| cluster.kind_of(node).threads < threads) {
+            Some("Socket, core and/or thread specification can not be satisfied".into())
+        } else if fits().all(|fit| !fit.has_cpus) {
             Some("CPU count per node can not be satisfied".into())
         } else {
             fits().all(|fit| !fit.has_memory).then(|| "Memory specification can not be satisfied".into())

@@ -12,7 +12,10 @@ pub(super) fn request(cluster: &Cluster, options: &Options) -> Request {
         let count = options.text(Flag::ExtraNodeInfo)?.split(':').nth(part)?.split('-').next()?;
         u32::try_from(digits(count)?).ok().filter(|&count| count > 0)
     };
-    let one_thread = matches!(options.text(Flag::Hint), Some("nomultithread" | "compute_bound" | "memory_bound"));
+    let one_thread = options.text(Flag::Hint).is_some_and(|hints| {
+        let overruled = options.has(Flag::NtasksPerCore) || options.has(Flag::ExtraNodeInfo);
+        !overruled && hints.split(',').any(|hint| !hint.eq_ignore_ascii_case("multithread"))
+    });
     let mut request = Request {
         tasks: options.count(Flag::Ntasks),
         tasks_per_node: options.count(Flag::NtasksPerNode),
@@ -37,7 +40,7 @@ pub(super) fn request(cluster: &Cluster, options: &Options) -> Request {
         contiguous: options.has(Flag::Contiguous),
         spread: options.has(Flag::SpreadJob),
         use_min_nodes: options.has(Flag::UseMinNodes),
-        overcommit: options.has(Flag::Overcommit),
+        overcommit: options.has(Flag::Overcommit) && options.gpu_count(Flag::GpusPerTask) == 0,
         time: options.time(),
         min_time: options.text(Flag::TimeMin).and_then(Minutes::from_slurm),
         reservation: options.text(Flag::Reservation).filter(|name| !name.is_empty()).map(Into::into),
@@ -101,6 +104,7 @@ fn count_nodes_and_tasks(request: &mut Request, options: &Options) {
             request.gpus.push(GpuRequest { total: tasks.div_ceil(each), ..GpuRequest::default() });
         }
     }
-    request.tasks = tasks.or(request.tasks_per_node.map(|each| each.saturating_mul(least)));
+    let on_each = request.tasks_per_node.or((gpu.per_task > 0).then_some(1));
+    request.tasks = tasks.or(on_each.map(|each| each.saturating_mul(least)));
     (request.min_nodes, request.max_nodes) = (least, most);
 }
