@@ -26,6 +26,7 @@ class Scene:
     queue: bool = False  # keep the background jobs that have to wait
     replay: bool = False  # find each waiting script's real start
     drain: list[str] = field(default_factory=list)
+    down: list[str] = field(default_factory=list)
     reservation: str = ""
 
 
@@ -69,6 +70,7 @@ def stage(scene: Scene) -> str:
     scontrol(
         [f"update NodeName={node} State=RESUME" for node in set(drained) - set(scene.drain)]
         + [f"update NodeName={node} State=DRAIN Reason=disk" for node in scene.drain]
+        + [f"update NodeName={node} State=DOWN Reason=power" for node in scene.down]
         + ["delete ReservationName=planned"]
         + ([f"create reservation ReservationName=planned {scene.reservation}"] if scene.reservation else [])
     )
@@ -88,7 +90,7 @@ def stage(scene: Scene) -> str:
 
 
 def allocation(job: str, text: str) -> list[Answer]:
-    until((SCRATCH / f"done.{job}").exists, "srun")
+    within(30, (SCRATCH / f"done.{job}").exists)
     ranks_file = SCRATCH / f"ranks.{job}"
     ranks = Counter(ranks_file.read_text().split()) if ranks_file.exists() else None
     nodes = []
@@ -163,5 +165,5 @@ def ask(script: str, captured: str, replaying: bool) -> Answer:
         answer["test_only_minutes"] = round((clock(guess[1]) - now) / 60) if guess else None
         if replaying:
             answer["start_minutes"] = replay(job)
-    cancel({job})
+    cancel({job} | {other for other in states() if int(other) > int(job)})  # with the tasks of an array
     return answer

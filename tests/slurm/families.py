@@ -1,81 +1,16 @@
 """Seeded clusters with their queues and scripts. Each family stresses another part of the scheduler."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 from random import Random
 
-from ask import Scene
+from ask import LAUNCH, Scene
 from cluster import Cluster, Node
+from plan import USERS, Plan, add_partitions, hardware, names
+from profiles import SHIPPED, scaled_down
 from workload import Workload
-
-PROCESSORS = ["haswell", "skylake", "icelake"]
-GPUS = ["p100", "v100", "a100", "l40s", "h200"]
-USERS = ["add account lab", "add account other", "add user ada,bob,cy account=lab"]
-
-
-@dataclass
-class Plan:
-    cluster: Cluster
-    workload: Workload
-    scenes: list[Scene] = field(default_factory=list)
-
-    def partition(self, name: str, nodes: list[Node], settings: str) -> None:
-        default = "" if self.workload.partitions else " Default=YES"
-        self.cluster.conf.append(f"PartitionName={name} Nodes={names(nodes)}{default} {settings}")
-        self.workload.partitions[name] = nodes
-
-    def scene(self, scripts: int, jobs: int = 0, queue: bool = False, extras: tuple[str, ...] = ()) -> Scene:
-        background = self.workload.background(jobs, extras)
-        scene = Scene("abcdef"[len(self.scenes)], [self.workload.script() for _ in range(scripts)], background, queue)
-        self.scenes.append(scene)
-        return scene
-
-    def nodes(self, gpus: bool) -> list[Node]:
-        return [node for node in self.cluster.nodes if bool(node.gpus) == gpus]
-
-
-def names(nodes: list[Node]) -> str:
-    return ",".join(node.name for node in nodes)
-
-
-def hardware(draw: Random) -> Plan:
-    """Plain nodes, one or two kinds with GPUs, and perhaps some with much memory."""
-    threads, weighted, models = draw.choice([1, 1, 2]), draw.random() < 0.6, draw.sample(GPUS, 2)
-    kinds = [("c", draw.randint(3, 5), 1), ("g", draw.randint(2, 3), 21)]
-    kinds += [("h", draw.choice([0, 0, 2, 3]), 31), ("m", draw.randint(0, 2), 11)]
-    nodes = []
-    for letter, count, weight in kinds:
-        cores = draw.choice([4, 6, 8, 10, 12])
-        memory = 2 * cores * draw.choice([15000, 24000] if letter == "m" else [3800, 3800, 5000, 7700])
-        gpus = {models.pop(): draw.choice([2, 4, 8])} if letter in "gh" else {}
-        features = [draw.choice(PROCESSORS), *["avx512"] * draw.randint(0, 1), *gpus, *["bigmem"] * (letter == "m")]
-        for index in range(1, count + 1):
-            nodes.append(Node(f"{letter}{index:02}", 2, cores, threads, memory, gpus, features, weight if weighted else 1))
-    conf = [
-        f"SelectTypeParameters={draw.choice(['CR_Core_Memory'] * 3 + ['CR_CPU_Memory'])}",
-        f"DefMemPerCPU={draw.choice([1000, 1024, 1750])}",
-        f"EnforcePartLimits={draw.choice(['NO', 'ANY', 'ALL'])}",
-        "PriorityType=priority/basic",
-    ]
-    return Plan(Cluster(nodes, conf), Workload(draw, {}))
-
-
-def add_partitions(plan: Plan) -> Plan:
-    """One partition for all nodes, or one for those with GPUs and one for the rest, each with some limits."""
-    draw, chance = plan.workload.draw, plan.workload.chance
-    split = {"main": plan.nodes(gpus=False), "gpu": plan.nodes(gpus=True)}
-    for name, nodes in (split if chance(55) else {"main": plan.cluster.nodes}).items():
-        options = {
-            "DefaultTime=60": 30,
-            "MaxNodes=3": 20,
-            f"DefMemPerCPU={draw.choice([500, 1900])}": 30,
-            f"MaxMemPerCPU={draw.choice([4000, 6000])}": 20,
-            draw.choice(["OverSubscribe=EXCLUSIVE", "ExclusiveUser=YES"]): 15,
-            "DefCpuPerGPU=2": 25 * (name == "gpu"),
-        }
-        chosen = [option for option, percent in options.items() if chance(percent)]
-        plan.partition(name, nodes, " ".join([f"MaxTime={draw.randint(1, 3)}-0", *chosen]))
-    return plan
 
 
 def idle(draw: Random) -> Plan:
@@ -229,7 +164,62 @@ def rare(draw: Random) -> Plan:
     return plan
 
 
-FAMILIES: dict[str, Callable[[Random], Plan]] = {
-    family.__name__: family
-    for family in (idle, busy, queue, limits, preempt, site, replay, sockets, mixed, tree, window, assoc, rare)
-}
+def bars(draw: Random) -> Plan:
+    """The less usual settings of partitions, and scripts that give no time."""
+    plan = hardware(draw)
+    plan.partition("main", plan.cluster.nodes, f"MaxTime=2-0 LLN=YES MaxMemPerNode={draw.choice([20000, 60000])}")
+    plan.partition("wide", plan.nodes(gpus=False), "MaxTime=2-0 MinNodes=2 DenyAccounts=other")
+    plan.partition("part", plan.nodes(gpus=True), f"MaxTime=2-0 MaxCPUsPerNode={draw.choice([4, 6])} AllowQos=short")
+    plan.partition("gpu", plan.nodes(gpus=True), "MaxTime=2-0 DefMemPerGPU=6000 DefCpuPerGPU=3")
+    plan.cluster.accounting = [
+        *USERS[:2],
+        "add user ada,bob,cy account=lab,other defaultaccount=lab",
+        "add qos short",
+        "modify user ada,bob,cy set qos=normal,short defaultqos=normal",
+        "modify qos short set MaxWall=6:00:00",
+    ]
+    plan.workload.choices = {"qos": ["", "short"], "account": ["", "", "other"]}
+    plan.workload.choices["nodelist"] = [""] * 12 + ["c01"]
+    scripts = plan.scene(24).scripts
+    scripts[::3] = [re.sub(r"#SBATCH --time=.*\n", "", script) for script in scripts[::3]]
+    plan.scene(10, 10)
+    return plan
+
+
+def named(draw: Random) -> Plan:
+    """Jobs that name their nodes, and a node that is down."""
+    plan = hardware(draw)
+    plan.partition("main", plan.cluster.nodes, "MaxTime=3-0")
+    plan.workload.choices = {"nodelist": [""] * 5 + ["c01", "c02", "g01", "c[01-03]", "c02,g02"]}
+    plan.scene(10)
+    plan.scene(14, 16, queue=True).down = [draw.choice(["c02", "c03", "g01"])]
+    return plan
+
+
+def ranks(draw: Random) -> Plan:
+    """Three ranks of QOS that preempt one another, and priority by size and partition."""
+    plan = site(draw)
+    plan.cluster.conf += ["PriorityWeightJobSize=50000", f"PriorityFavorSmall={draw.choice(['YES', 'NO'])}"]
+    plan.cluster.accounting += ["modify qos normal set Preempt=low", "modify qos high set Preempt=low,normal"]
+    plan.scenes.clear()
+    plan.scene(16, 24, queue=True)
+    return plan
+
+
+def syntax(_: Random) -> Plan:
+    """The spellings in spellings.txt, where ;; begins another directive."""
+    plain = [Node(f"c0{n}", 2, 4, 1, 32000, {}, ["haswell", "ib"] if n < 3 else ["skylake"]) for n in range(1, 5)]
+    nodes = plain + [Node(f"g0{n}", 2, 4, 1, 64000, {"v100": 4}, ["skylake", "v100"]) for n in (1, 2)]
+    conf = ["SelectTypeParameters=CR_Core_Memory", "DefMemPerCPU=1000", "PriorityType=priority/basic", "Licenses=mat:2"]
+    plan = Plan(Cluster(nodes, conf), Workload(Random(0), {}))
+    plan.partition("main", nodes, "MaxTime=1-0")
+    lines = Path(__file__).with_name("spellings.txt").read_text().splitlines()
+    headers = ["".join(f"#SBATCH {part}\n" for part in line.split(" ;; ")) for line in lines]
+    plan.scenes.append(Scene("a", [f"#!/bin/bash\n{header}{LAUNCH}" for header in headers]))
+    return plan
+
+
+COMMON = (idle, busy, queue, limits, preempt, site, replay)
+WIDER = (sockets, mixed, tree, window, assoc, bars, named, ranks, rare, syntax)
+FAMILIES: dict[str, Callable[[Random], Plan]] = {family.__name__: family for family in COMMON + WIDER}
+FAMILIES |= {name: partial(scaled_down, name) for name in SHIPPED}
