@@ -55,7 +55,8 @@ fn without_partitions_the_nodes_name_them() {
 fn without_jobs_the_nodes_tell_what_is_in_use() {
     let capture = read(&campus_without(&["JobId="]));
     let runs: Vec<_> = capture.queue.jobs.iter().filter_map(|job| job.run.as_ref()).collect();
-    let held: Vec<_> = runs.iter().map(|run| run.shares[0]).map(|share| (share.cpus, share.memory, share.gpu_count())).collect();
+    let held: Vec<_> =
+        runs.iter().map(|run| run.shares[0]).map(|share| (share.cpus, share.memory, share.gpu_count())).collect();
     assert_eq!(held, [(4, Mib(16_000), 2), (12, Mib(24_000), 0), (12, Mib(24_000), 0)]);
     assert_eq!(runs[0].limit, Minutes(720));
     assert_noted(&capture, "12 hours");
@@ -113,7 +114,9 @@ fn release_22_05_spells_gpus_with_colons() {
 
 #[test]
 fn release_26_05_shows_exclusive_use_in_its_own_field() {
-    let text = CAMPUS.replace("ExclusiveUser=YES", "Exclusive=NODE").replace("OverSubscribe=OK", "OverSubscribe=NO Exclusive=NO");
+    let text = CAMPUS
+        .replace("ExclusiveUser=YES", "Exclusive=NODE")
+        .replace("OverSubscribe=OK", "OverSubscribe=NO Exclusive=NO");
     let capture = read(&text);
     assert_eq!(capture.cluster.partitions[1].sharing, Sharing::Exclusive);
     assert_eq!(job(&capture.queue, 100).request.sharing, Sharing::Shared);
@@ -130,7 +133,10 @@ fn jobs_that_overlap_never_overfill_a_node() {
 #[test]
 fn other_output_is_refused_with_the_command_to_run() {
     assert_refused("", "scontrol show node");
-    assert_refused("PARTITION AVAIL TIMELIMIT NODES STATE NODELIST\nbatch up 1:00:00 4 idle n[1-4]", "columns of sinfo");
+    assert_refused(
+        "PARTITION AVAIL TIMELIMIT NODES STATE NODELIST\nbatch up 1:00:00 4 idle n[1-4]",
+        "columns of sinfo",
+    );
     assert_refused("{\n  \"meta\": {\n", "--json");
     assert_refused("jobsmith-snapshot=1 nodes=n1\nend", "snapshot");
 }

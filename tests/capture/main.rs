@@ -35,7 +35,8 @@ fn assert_noted(capture: &Capture, words: &str) {
 fn assert_within_nodes(cluster: &Cluster, queue: &Queue) {
     for node in 0..cluster.nodes().len() {
         let kind = cluster.kind_of(node);
-        let (mut cores, mut memory, mut gpus) = (kind.socket_cores().map(i64::from), kind.memory.0, kind.gpu_mask(None));
+        let (mut cores, mut memory, mut gpus) =
+            (kind.socket_cores().map(i64::from), kind.memory.0, kind.gpu_mask(None));
         let runs = queue.jobs.iter().filter_map(|job| job.run.as_ref());
         for share in runs.flat_map(|run| &run.shares).filter(|share| share.node == node) {
             cores.iter_mut().zip(share.cores).for_each(|(free, held)| *free -= i64::from(held));

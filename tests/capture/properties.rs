@@ -9,7 +9,22 @@ use jobsmith::units::Random;
 use std::rc::Rc;
 
 const ODD: [&str; 16] = [
-    "0", "1", "65", "65535", "65536", "4294967295", "18446744073709551615", "-1", "", "é", "[1-", "(", "|", "\n", "=", "9P",
+    "0",
+    "1",
+    "65",
+    "65535",
+    "65536",
+    "4294967295",
+    "18446744073709551615",
+    "-1",
+    "",
+    "é",
+    "[1-",
+    "(",
+    "|",
+    "\n",
+    "=",
+    "9P",
 ];
 
 /// `JOBSMITH_ROUNDS=100000` turns these tests into a fuzz run.
@@ -22,7 +37,8 @@ fn damaged(text: &str, random: &mut Random) -> String {
     let mut runs: Vec<&str> = Vec::new();
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
-        let (run, after) = rest.split_at(rest.find(|c: char| c.is_ascii_digit() != first.is_ascii_digit()).unwrap_or(rest.len()));
+        let (run, after) =
+            rest.split_at(rest.find(|c: char| c.is_ascii_digit() != first.is_ascii_digit()).unwrap_or(rest.len()));
         runs.push(if first.is_ascii_digit() && random.chance(4) { ODD[random.below(16) as usize] } else { run });
         rest = after;
     }
@@ -62,6 +78,7 @@ fn damaged_captures() {
 fn damaged_snapshots() {
     let capture = read(CAMPUS);
     let text = snapshot::write(&capture.cluster, &capture.queue);
-    let queues = (0..rounds()).filter_map(|seed| snapshot::read(&damaged(&text, &mut Random::new(seed)), &capture.cluster).ok());
+    let queues =
+        (0..rounds()).filter_map(|seed| snapshot::read(&damaged(&text, &mut Random::new(seed)), &capture.cluster).ok());
     assert!(queues.map(|queue| exercise(capture.cluster.clone(), queue)).count() as u64 > rounds() / 2);
 }

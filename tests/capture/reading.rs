@@ -43,7 +43,10 @@ fn partitions_switches_and_reservations() {
     let [batch, accel] = &capture.cluster.partitions[..] else { panic!("two partitions") };
     assert_eq!((batch.default, &batch.nodes[..], batch.max_nodes), (true, &[1, 2, 3][..], Some(2)));
     assert_eq!((batch.default_time, batch.max_time), (Some(Minutes(60)), Some(Minutes(2880))));
-    assert_eq!((&batch.accounts, batch.max_memory), (&Access::Except(vec!["guests".into()]), Some(Memory::PerCpu(Mib(4000)))));
+    assert_eq!(
+        (&batch.accounts, batch.max_memory),
+        (&Access::Except(vec!["guests".into()]), Some(Memory::PerCpu(Mib(4000))))
+    );
     assert_eq!((accel.max_time, accel.sharing, accel.grace, accel.qos), (None, Sharing::User, 120, Some(1)));
     assert_eq!(accel.default_cpus_per_gpu, Some(2));
     assert_eq!(accel.billing, [(Resource::Cpus, 1000), (Resource::Memory, 250), (Resource::Gpus(None), 8000)]);
@@ -59,11 +62,17 @@ fn qos_and_associations() {
     let [normal, urgent] = &cluster.qos[..] else { panic!("two QOS") };
     assert_eq!((normal.deny_on_limit, normal.grace, normal.limits.jobs_per_user), (true, 60, Some(10)));
     assert_eq!(normal.limits.group, [(Resource::Memory, 1_572_864)]);
-    assert_eq!((urgent.over_partition, urgent.preempt_mode, urgent.usage_factor), (true, Some(PreemptMode::Cancel), Some(2500)));
+    assert_eq!(
+        (urgent.over_partition, urgent.preempt_mode, urgent.usage_factor),
+        (true, Some(PreemptMode::Cancel), Some(2500))
+    );
     assert_eq!(urgent.limits.per_user, [(Resource::Gpus(None), 4), (Resource::Gpus(Some("a100".into())), 1)]);
     let accounts = cluster.associations.iter().filter(|association| association.user.is_none());
     let parents: Vec<_> = accounts.map(|account| (&*account.account, account.parent.as_deref())).collect();
-    assert_eq!(parents, [("root", None), ("science", Some("root")), ("chemistry", Some("science")), ("physics", Some("science"))]);
+    assert_eq!(
+        parents,
+        [("root", None), ("science", Some("root")), ("chemistry", Some("science")), ("physics", Some("science"))]
+    );
     let adas = cluster.associations.iter().filter(|association| association.user.as_deref() == Some("ada"));
     assert_eq!(adas.map(|own| &*own.account).collect::<Vec<_>>(), ["physics", "chemistry"]);
 }
@@ -117,7 +126,10 @@ fn the_profile_of_a_capture_reads_back_as_the_same_cluster() {
         let captured = read(text).cluster;
         let written = profile::write(&captured);
         let back = profile::read("x.toml", &written).unwrap_or_else(|errors| panic!("{errors:?}\n{written}"));
-        assert_eq!((&back.config, &back.partitions, &back.qos), (&captured.config, &captured.partitions, &captured.qos));
+        assert_eq!(
+            (&back.config, &back.partitions, &back.qos),
+            (&captured.config, &captured.partitions, &captured.qos)
+        );
         assert_eq!(back.site.assumptions.len(), captured.site.assumptions.len());
         for node in 0..captured.nodes().len() {
             assert_eq!(back.kind_of(node), captured.kind_of(node));
