@@ -84,7 +84,7 @@ need_node() {
 need_node_packages() {
   need_node
   [[ tests/browser/node_modules/.package-lock.json -nt tests/browser/package-lock.json ]] ||
-    npm ci --prefix tests/browser --silent
+    npm ci --prefix tests/browser --silent --ignore-scripts
   PATH=$PWD/tests/browser/node_modules/.bin:$PATH
 }
 
