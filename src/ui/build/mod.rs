@@ -9,6 +9,7 @@ mod form;
 mod import;
 mod placement;
 mod spotlight;
+mod steady;
 mod steps;
 mod verdict;
 
@@ -49,9 +50,10 @@ pub fn page() -> El {
     let export = Derived::new(|| app().guided(&app().draft.get(), guide::export));
     let board = Board { light, form, editor: Editor::new(light), export, pane: Var::new(Pane::Steps) };
     import::listen(board);
+steady::hold_script();
     live(move || {
         let results =
-            el("div.results").child(component(move || previews(light))).child(component(move || script(board)));
+            el("div.results").id("results").child(component(move || previews(light))).child(component(move || script(board)));
         el("div.build")
             .attr("data-pane", PANES[*board.pane.get() as usize].1)
             .add("h1.unseen", "Build a job script")
@@ -90,7 +92,7 @@ fn previews(light: Spotlight) -> El {
             _ => component(queue::run_pane),
         });
         let tabs = tabs("preview", "Preview", &PREVIEWS, chosen, Rc::new(move |index| tab.set(index)));
-        el("section.card.previews").add("h2.unseen", "Preview").child(tabs).child(panel)
+        el("section.card.previews").id("previews").add("h2.unseen", "Preview").child(tabs).child(panel)
     })
 }
 

@@ -11,7 +11,9 @@ use crate::units::{Mib, words};
 const TASK_COLOURS: u32 = 8;
 /// More nodes than this are folded away, to leave room for the script.
 const NODES_IN_VIEW: usize = 4;
-const CPUS_IN_A_ROW: u32 = 16;
+const CPUS_IN_A_ROW: u32 = 32;
+/// Where each CPU has a task, and so needs room for a number.
+const NUMBERS_IN_A_ROW: u32 = 16;
 const MAX_ROWS: u32 = 8;
 
 pub fn pane(light: Spotlight) -> El {
@@ -59,7 +61,7 @@ fn node(node: &NodePicture, light: Spotlight) -> El {
     let fine =
         node.sockets.iter().flatten().any(|segment| segment.cpus == 1 && matches!(segment.owner, Owner::Task(10..)));
     let sockets =
-        node.sockets.iter().map(|segments| socket(segments)).fold(el("div.sockets").class("fine", fine), El::child);
+        node.sockets.iter().map(|segments| socket(segments, if fine { NUMBERS_IN_A_ROW } else { CPUS_IN_A_ROW })).fold(el("div.sockets").class("fine", fine), El::child);
     let gpu = |(index, owner): (usize, &Owner)| cell("span.gpu", *owner).text(&format!("GPU {index}"));
     let gpus = node.gpus.iter().enumerate().map(gpu).fold(el("div.gpus"), El::child);
     let linked = |element: El, parts: &'static [Part]| {
@@ -77,9 +79,9 @@ fn node(node: &NodePicture, light: Spotlight) -> El {
 }
 
 /// A socket's CPUs in even rows. A task that runs over the end of a row carries on in the next.
-fn socket(segments: &[Segment]) -> El {
+fn socket(segments: &[Segment], row: u32) -> El {
     let cpus = segments.iter().map(|segment| segment.cpus).sum::<u32>().max(1);
-    let columns = cpus.div_ceil(cpus.div_ceil(CPUS_IN_A_ROW).min(MAX_ROWS));
+    let columns = cpus.div_ceil(cpus.div_ceil(row).min(MAX_ROWS));
     let (mut socket, mut column) = (el("div.socket").style(&format!("--columns:{columns}")), 0);
     for segment in segments {
         let mut left = segment.cpus;

@@ -28,7 +28,7 @@ pub fn card(board: Board) -> El {
             .child(el("span.seal").child(icon(picture)))
             .child(words)
             .child(marks(&report, board));
-        el("section.card.verdict")
+        el("section.card.verdict").id("verdict-card")
             .class(status.name(), true)
             .label("Verdict")
             .child(head)
@@ -76,8 +76,6 @@ fn marks(report: &Report, board: Board) -> El {
 
 fn details(report: &Report, board: Board) -> El {
     let verdict = &report.verdict;
-    let mut why = el("div.stack.tight");
-    verdict.why.iter().for_each(|reason| why.push(prose(el("p"), reason)));
     // A refusal says its cause above, so its finding adds only the fixes. Any other error must be spelt out.
     let error =
         findings::gravest(&report.findings).filter(|finding| finding.severity == Severity::Error).map(|error| {
@@ -94,10 +92,10 @@ fn details(report: &Report, board: Board) -> El {
         let summary = format!("Rests on {}", count(report.assumptions.len() as u64, "assumed fact"));
         fold(&summary, bullets("ul.hint", &report.assumptions))
     });
+    let slurm = verdict.slurm.as_ref().map(|words| el("p.slurm").add("span", "Slurm says ").add("samp", words));
     el("div.verdict-details")
-        .maybe((!verdict.why.is_empty()).then_some(why))
-        .maybe(verdict.slurm.as_ref().map(|words| el("p.slurm").add("span", "Slurm says ").add("samp", words)))
+        .child(sentence("p.why", &verdict.why.join(" ")))
         .maybe(error)
         .child(component(queue::offers))
-        .maybe(assumed)
+        .child(el("div.small-print").maybe(slurm).maybe(assumed))
 }

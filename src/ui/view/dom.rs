@@ -41,6 +41,10 @@ pub fn by_id(id: &str) -> Option<HtmlElement> {
     document().get_element_by_id(id).map(JsCast::unchecked_into)
 }
 
+pub fn has_focus(id: &str) -> bool {
+    document().active_element().is_some_and(|element| element.id() == id)
+}
+
 /// Runs once the changes made so far have been drawn.
 pub fn after_drawing(action: impl FnOnce() + 'static) {
     defer(Box::new(action));

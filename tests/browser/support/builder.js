@@ -27,3 +27,8 @@ export async function pointAtLine(page, text) {
   const { x, y } = await line.boundingBox();
   await page.mouse.move(x + 20, y + 8);
 }
+
+export const field = (page, id) => page.locator(`#field-${id}`);
+
+/** Waits for the forecast, which follows the verdict. */
+export const settled = (page) => page.locator('#forecast[aria-busy="true"]').waitFor({ state: "detached" });

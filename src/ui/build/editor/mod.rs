@@ -213,7 +213,7 @@ fn show(field: &HtmlTextAreaElement, text: &str) {
         let at = window::caret_after(&old, text, caret(field));
         field.set_value(text);
         // Safari moves the focus to a field whose selection is set.
-        if field.matches(":focus").unwrap_or(false) {
+        if dom::has_focus(ID) {
             _ = field.set_selection_range(at, at);
         }
     }
