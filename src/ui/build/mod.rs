@@ -50,10 +50,12 @@ pub fn page() -> El {
     let export = Derived::new(|| app().guided(&app().draft.get(), guide::export));
     let board = Board { light, form, editor: Editor::new(light), export, pane: Var::new(Pane::Steps) };
     import::listen(board);
-steady::hold_script();
+    steady::hold_script();
     live(move || {
-        let results =
-            el("div.results").id("results").child(component(move || previews(light))).child(component(move || script(board)));
+        let results = el("div.results")
+            .id("results")
+            .child(component(move || previews(light)))
+            .child(component(move || script(board)));
         el("div.build")
             .attr("data-pane", PANES[*board.pane.get() as usize].1)
             .add("h1.unseen", "Build a job script")

@@ -60,8 +60,11 @@ fn node(node: &NodePicture, light: Spotlight) -> El {
     let head = el("div.node-head").add("strong", &node.name).maybe(alike).add("span.hint", &node.hardware);
     let fine =
         node.sockets.iter().flatten().any(|segment| segment.cpus == 1 && matches!(segment.owner, Owner::Task(10..)));
-    let sockets =
-        node.sockets.iter().map(|segments| socket(segments, if fine { NUMBERS_IN_A_ROW } else { CPUS_IN_A_ROW })).fold(el("div.sockets").class("fine", fine), El::child);
+    let sockets = node
+        .sockets
+        .iter()
+        .map(|segments| socket(segments, if fine { NUMBERS_IN_A_ROW } else { CPUS_IN_A_ROW }))
+        .fold(el("div.sockets").class("fine", fine), El::child);
     let gpu = |(index, owner): (usize, &Owner)| cell("span.gpu", *owner).text(&format!("GPU {index}"));
     let gpus = node.gpus.iter().enumerate().map(gpu).fold(el("div.gpus"), El::child);
     let linked = |element: El, parts: &'static [Part]| {

@@ -41,12 +41,14 @@ pub fn hold_script() {
         let height = ABOVE.into_iter().filter_map(dom::by_id).map(|above| above.offset_height()).sum::<i32>();
         let grown = height - last.replace(height);
         let Some(results) = dom::by_id("results") else { return };
-        let scrolled_to_script = dom::by_id(ABOVE[1]).is_some_and(|previews| results.scroll_top() > previews.offset_height());
+        let scrolled_to_script =
+            dom::by_id(ABOVE[1]).is_some_and(|previews| results.scroll_top() > previews.offset_height());
         if dom::has_focus(editor::ID) || scrolled_to_script {
             results.set_scroll_top(results.scroll_top() + grown);
         }
     });
-    let watch = Rc::downgrade(&Var::new(Watch { observer: ResizeObserver::new(&on_resize), _on_resize: on_resize }).peek());
+    let watch =
+        Rc::downgrade(&Var::new(Watch { observer: ResizeObserver::new(&on_resize), _on_resize: on_resize }).peek());
     dom::after_drawing(move || {
         let Some(watch) = watch.upgrade() else { return };
         ABOVE.into_iter().filter_map(dom::by_id).for_each(|above| watch.observer.observe(&above));

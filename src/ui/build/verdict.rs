@@ -28,7 +28,8 @@ pub fn card(board: Board) -> El {
             .child(el("span.seal").child(icon(picture)))
             .child(words)
             .child(marks(&report, board));
-        el("section.card.verdict").id("verdict-card")
+        el("section.card.verdict")
+            .id("verdict-card")
             .class(status.name(), true)
             .label("Verdict")
             .child(head)
