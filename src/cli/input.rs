@@ -72,8 +72,7 @@ fn read_cluster(name: &str, notes: &mut Vec<String>) -> Result<(Cluster, Option<
     }
     let ids: Vec<&str> = shipped::PROFILES.iter().map(|(id, _)| *id).collect();
     let text = read_named(name, "cluster", &ids)?;
-    let says_format = |line: &str| line.split_once('=').is_some_and(|(key, _)| key.trim() == "format");
-    if name.ends_with(".toml") || text.lines().take(100).any(says_format) {
+    if name.ends_with(".toml") || profile::is_profile(&text) {
         let lines = |errors: Vec<profile::ProfileError>| errors.iter().map(ToString::to_string).collect::<Vec<_>>();
         return Ok((profile::read(name, &text).map_err(|errors| lines(errors).join("\nerror: "))?, None));
     }

@@ -20,9 +20,9 @@ pub(super) struct Obstacle {
     pub flags: &'static [Flag],
 }
 
-/// Which limit is hit, and by how much.
-pub(super) fn limit(hit: &LimitHit) -> Obstacle {
-    let amount = |number: u64| match &hit.measure {
+/// `24 GPUs`.
+pub(super) fn amount(measure: &Measure, number: u64) -> String {
+    match measure {
         Measure::Resource(Resource::Cpus) => count(number, "CPU"),
         Measure::Resource(Resource::Memory) => Mib(number).to_string(),
         Measure::Resource(Resource::Nodes) => count(number, "node"),
@@ -32,7 +32,12 @@ pub(super) fn limit(hit: &LimitHit) -> Obstacle {
         Measure::Minutes => u32::try_from(number).map_or(Minutes::UNLIMITED, Minutes).to_string(),
         Measure::RunningJobs => count(number, "running job"),
         Measure::SubmittedJobs => count(number, "queued job"),
-    };
+    }
+}
+
+/// Which limit is hit, and by how much.
+pub(super) fn limit(hit: &LimitHit) -> Obstacle {
+    let amount = |number| amount(&hit.measure, number);
     let (whom, others) = match hit.scope {
         Scope::Group => ("for all its jobs together", "Other jobs"),
         Scope::Account => ("for each account", "Your account's jobs"),

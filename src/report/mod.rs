@@ -5,6 +5,7 @@ mod case;
 mod cost;
 mod ending;
 mod limits;
+mod listing;
 mod misfit;
 mod model;
 pub mod names;
@@ -17,6 +18,7 @@ mod verdict;
 mod waiting;
 
 pub use ending::{Ending, EndingKind, Usage, ending};
+pub use listing::{Listing, listings};
 pub use model::*;
 pub use preemption::exposure_in_words;
 pub use refusal::{known_names, unknown_name};

@@ -14,7 +14,7 @@ use toml_writer::{ToTomlValue, TomlStringBuilder};
 /// The value of `format` in every file that this release reads and writes.
 pub const FORMAT: u32 = 1;
 pub const MAX_BYTES: usize = 16 << 20;
-const MAX_ERRORS: usize = 50;
+pub(super) const MAX_ERRORS: usize = 50;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {

@@ -1,7 +1,7 @@
 //! Reading and writing from one description: a [`Section`] lists its keys once, to a [`Form`] that either fills them
 //! from a file or prints them.
 
-use super::document::{Place, Table, Value, suggest};
+use super::document::{MAX_ERRORS, Place, Table, Value, suggest};
 use std::collections::HashMap;
 
 pub(super) trait Section {
@@ -105,12 +105,11 @@ fn push<T>(list: &mut Vec<T>, item: T) -> &mut T {
 pub(super) fn read(table: &Table, section: &mut dyn Section) {
     let mut names = Names::default();
     section.keys(&mut Reader { table, names: &mut names });
-    for (place, kind, name) in &names.referred {
-        if !names.known[*kind as usize].contains_key(name) {
-            let choices: Vec<&str> = names.in_order[*kind as usize].iter().map(String::as_str).collect();
-            let noun = ["partition", "QOS", "site option"][*kind as usize];
-            return table.error_at(place, format!("No {noun} is named `{name}`. {}", suggest(name, &choices)));
-        }
+    let unknown = names.referred.iter().filter(|(_, kind, name)| !names.known[*kind as usize].contains_key(name));
+    for (place, kind, name) in unknown.take(MAX_ERRORS) {
+        let choices: Vec<&str> = names.in_order[*kind as usize].iter().map(String::as_str).collect();
+        let noun = ["partition", "QOS", "site option"][*kind as usize];
+        table.error_at(place, format!("No {noun} is named `{name}`. {}", suggest(name, &choices)));
     }
 }
 
