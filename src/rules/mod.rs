@@ -1,12 +1,49 @@
-//! Findings about a script, with their fixes: one rule per file.
+//! Findings about a script, with their fixes. Each rule has a file, whose opening comment is its entry in
+//! `docs/rules.md`. A rule takes time in proportion to the script, as all of them run on every keystroke.
 
+/// Declares the rules of a group, each by its file and its code, in the order in which they run.
+macro_rules! rules {
+    ($($file:ident $code:literal)*) => {
+        $(mod $file;)*
+        pub const RULES: &[crate::rules::Rule] = &[$(($code, $file::check)),*];
+    };
+}
+
+mod call;
+mod explain;
+mod facts;
 mod finding;
+mod habits;
+mod header;
+mod log_name;
+mod out;
+mod request;
+mod site;
+mod values;
+mod vet;
 
+pub use explain::explain;
 pub use finding::{Finding, Fix, Severity};
 
 use crate::cluster::{Run, User};
 use crate::scheduler::{Scene, Submission};
-use crate::script::Script;
+use crate::script::{FaultKind, Script, shell::Shell};
+use crate::units::sort_by_key;
+use facts::Facts;
+use out::Out;
+
+/// What every rule's file starts from.
+mod prelude {
+    pub(super) use super::Severity::{self, Error, Note, Warning};
+    pub(super) use super::call::{Call, Launcher, listed};
+    pub(super) use super::facts::{Facts, GPU_FLAGS, LOG_FLAGS, MEMORY_FLAGS, insert, replace};
+    pub(super) use super::out::{Done, Out, warning_if};
+    pub(super) use crate::script::{Directive, Edit, FaultKind, Flag, LineKind, Memory, Span};
+    pub(super) use crate::units::words::{closest, count};
+    pub(super) use crate::units::{Mib, Minutes, Version, digits};
+}
+
+type Rule = (&'static str, fn(&Facts, &mut Out) -> out::Done);
 
 /// What the rules look at.
 #[derive(Clone, Copy)]
@@ -19,16 +56,31 @@ pub struct Context<'a> {
     pub run: Option<&'a Run>,
 }
 
-/// Every finding, in the order of the script.
+/// Every finding, in the order of the script. A fix that would add an error is not offered.
 pub fn check(context: &Context) -> Vec<Finding> {
-    let refusal = |fault: &crate::script::Fault| {
-        Finding::new("bad-value", Severity::Error, fault.span.clone(), fault.message.clone())
-    };
-    context.submission.faults.iter().map(refusal).collect()
+    let mut findings = run_rules(context);
+    vet::drop_harmful_fixes(context, &mut findings);
+    sort_by_key(&mut findings, |finding| (finding.span.start as i64, 0));
+    findings
 }
 
-/// What a line does, in plain words; empty for a blank line. `line` is an index into [`Script::lines`].
-pub fn explain(script: &Script, line: usize) -> String {
-    let on_line = script.directives.iter().filter(|directive| script.line_at(directive.span.start) == line);
-    on_line.map(|directive| format!("`{}`: {}. ", directive.flag, directive.flag.meaning())).collect()
+/// The code of every rule.
+pub fn codes() -> impl Iterator<Item = &'static str> {
+    [header::RULES, site::RULES, values::RULES, habits::RULES, request::RULES].into_iter().flatten().map(|rule| rule.0)
+}
+
+fn run_rules(context: &Context) -> Vec<Finding> {
+    let shell = if facts::is_shell(context.script) { Shell::read(context.script) } else { Shell::default() };
+    let (job, mut out) = (Facts::new(context, &shell), Out::default());
+    // While an option is unreadable, the request is not the one that was meant, so it is not held against the commands.
+    let harmless = |kind| matches!(kind, FaultKind::ByteOrderMark | FaultKind::DosLineEnds | FaultKind::NoShebang);
+    let readable = context.submission.faults.iter().all(|fault| harmless(fault.kind));
+    let request = if readable { request::RULES } else { &[] };
+    for group in [header::RULES, site::RULES, values::RULES, habits::RULES, request] {
+        for (code, rule) in group {
+            out.begin(code);
+            rule(&job, &mut out);
+        }
+    }
+    out.findings
 }

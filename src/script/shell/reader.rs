@@ -4,7 +4,7 @@ use super::{Command, Shell, Slip, Span, Word};
 use std::mem::take;
 
 /// Blocks, or expansions, nested deeper than this end the reading.
-pub(super) const MAX_DEPTH: usize = 40;
+pub(super) const MAX_DEPTH: usize = 16;
 
 pub(super) struct Reader<'a> {
     pub text: &'a str,

@@ -1,0 +1,26 @@
+//! What sbatch refuses or silently skips.
+
+rules! {
+    empty_script "empty-script"
+    byte_order_mark "byte-order-mark"
+    line_ends "line-ends"
+    nul_character "nul-character"
+    missing_shebang "missing-shebang"
+    bad_interpreter "bad-interpreter"
+    pasted_character "pasted-character"
+    placeholder "placeholder"
+    variable_in_directive "variable-in-directive"
+    unmatched_quote "unmatched-quote"
+    single_dash "single-dash"
+    unknown_option "unknown-option"
+    stray_word "stray-word"
+    missing_value "missing-value"
+    extra_equals "extra-equals"
+    bad_value "bad-value"
+    conflicting_options "conflicting-options"
+    ignored_directive "ignored-directive"
+    late_directive "late-directive"
+    repeated_option "repeated-option"
+    other_scheduler "other-scheduler"
+    not_submitted "not-submitted"
+}

@@ -1,0 +1,25 @@
+//! A request that does not match the commands.
+
+rules! {
+    unset_variable "unset-variable"
+    rank_expanded_early "rank-expanded-early"
+    nested_launchers "nested-launchers"
+    launch_too_large "launch-too-large"
+    tasks_for_threads "tasks-for-threads"
+    nodes_without_launcher "nodes-without-launcher"
+    tasks_without_launcher "tasks-without-launcher"
+    srun_repeats "srun-repeats"
+    too_many_threads "too-many-threads"
+    cpus_unused "cpus-unused"
+    srun_forgets_cpus "srun-forgets-cpus"
+    steps_wait "steps-wait"
+    worker_layout "worker-layout"
+    rendezvous "rendezvous"
+    gpu_not_requested "gpu-not-requested"
+    gpus_unused "gpus-unused"
+    visible_devices "visible-devices"
+    gpu_job_starved "gpu-job-starved"
+    program_memory "program-memory"
+    array_index "array-index"
+    array_shares_output "array-shares-output"
+}

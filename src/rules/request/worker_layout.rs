@@ -1,0 +1,22 @@
+//! torchrun and its like must be told the job's own size. With more nodes than the job has they wait for ever; with more
+//! workers than GPUs they crash; with fewer, GPUs idle.
+
+use crate::rules::prelude::*;
+
+pub fn check(job: &Facts, out: &mut Out) -> Done {
+    for call in job.work().filter(|call| call.spawns_workers()) {
+        let number = |names| call.value(names).and_then(|text| Some((job.span_of(text), job.number(text)?)));
+        let whole_job = call.tasks().is_none() && call.option("-N --nodes").is_none() && !call.command.background;
+        if let Some((span, nodes)) = number("--nnodes --num_machines").filter(|it| it.1 != job.nodes && whole_job) {
+            out.add(Warning, &span, &format!("The launcher expects {}, but the job has {}", count(nodes, "node"), job.nodes))?
+                .fix("Use the job's node count", replace(&span, "$SLURM_JOB_NUM_NODES"));
+        }
+        let gpus = job.node_gpus;
+        let differs = |workers: u32| workers > gpus || workers < gpus && whole_job && !job.exclusive;
+        if let Some((span, workers)) = number("--nproc-per-node --nproc_per_node").filter(|it| gpus > 0 && differs(it.1)) {
+            out.add(Warning, &span, &format!("This starts {} on a node that has {}", count(workers, "worker"), count(gpus, "GPU")))?
+                .fix("Start one for each GPU", replace(&span, &gpus.to_string()));
+        }
+    }
+    None
+}
