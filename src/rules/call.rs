@@ -107,7 +107,9 @@ impl<'a> Call<'a> {
 
     /// The number of threads or workers that the program is told to use, as written.
     pub fn threads(&self) -> Option<&'a str> {
-        self.works.then(|| self.value(THREAD_OPTIONS).or_else(|| self.value(self.thread_option()?)))?
+        // Workflow managers count the cores of the jobs that they submit.
+        (self.works && !listed("snakemake nextflow", self.name))
+            .then(|| self.value(THREAD_OPTIONS).or_else(|| self.value(self.thread_option()?)))?
     }
 
     pub fn thread_option(&self) -> Option<&'static str> {
@@ -118,6 +120,12 @@ impl<'a> Call<'a> {
     pub fn spawns_workers(&self) -> bool {
         let others = self.has("accelerate") && self.has("launch");
         self.works && (others || self.has("torchrun torch.distributed.run torch.distributed.launch"))
+    }
+
+    /// It is `set -u`, after which an unset variable ends the script.
+    pub fn forbids_unset(&self) -> bool {
+        self.name == "set"
+            && (self.has("nounset") || self.argument(1).starts_with('-') && self.argument(1).contains('u'))
     }
 
     pub fn is_mpi_launcher(&self) -> bool {

@@ -166,6 +166,19 @@ impl<'a> Facts<'a> {
         self.faults().iter().find(|fault| fault.kind == kind)
     }
 
+    /// Whether sbatch can read every option, once the file itself is in order.
+    pub fn is_readable(&self) -> bool {
+        self.faults()
+            .iter()
+            .all(|it| matches!(it.kind, FaultKind::ByteOrderMark | FaultKind::DosLineEnds | FaultKind::NoShebang))
+    }
+
+    /// The comment beside a directive, in lower case.
+    pub fn remark(&self, directive: &Directive) -> String {
+        let rest = &self.text[directive.span.end..self.line(directive.span.end).end];
+        rest.split_once('#').map_or("", |(_, remark)| remark).to_ascii_lowercase()
+    }
+
     /// Whether the controller refuses the value of this option.
     pub fn refuses(&self, flag: Flag) -> bool {
         self.context.submission.inadmissible.as_ref().is_some_and(|refusal| refusal.cause == Cause::Value(flag))

@@ -16,6 +16,7 @@ mod finding;
 mod habits;
 mod header;
 mod log_name;
+mod names;
 mod out;
 mod request;
 mod site;
@@ -24,10 +25,11 @@ mod vet;
 
 pub use explain::explain;
 pub use finding::{Finding, Fix, Severity};
+pub use names::known_names;
 
 use crate::cluster::{Run, User};
 use crate::scheduler::{Scene, Submission};
-use crate::script::{FaultKind, Script, shell::Shell};
+use crate::script::{Script, shell::Shell};
 use crate::units::sort_by_key;
 use facts::Facts;
 use out::Out;
@@ -73,9 +75,7 @@ fn run_rules(context: &Context) -> Vec<Finding> {
     let shell = if facts::is_shell(context.script) { Shell::read(context.script) } else { Shell::default() };
     let (job, mut out) = (Facts::new(context, &shell), Out::default());
     // While an option is unreadable, the request is not the one that was meant, so it is not held against the commands.
-    let harmless = |kind| matches!(kind, FaultKind::ByteOrderMark | FaultKind::DosLineEnds | FaultKind::NoShebang);
-    let readable = context.submission.faults.iter().all(|fault| harmless(fault.kind));
-    let request = if readable { request::RULES } else { &[] };
+    let request = if job.is_readable() { request::RULES } else { &[] };
     for group in [header::RULES, site::RULES, values::RULES, habits::RULES, request] {
         for (code, rule) in group {
             out.begin(code);

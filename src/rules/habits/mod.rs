@@ -6,6 +6,7 @@ rules! {
     spaced_assignment "spaced-assignment"
     needs_bash "needs-bash"
     conda_activate "conda-activate"
+    startup_file "startup-file"
     environment_lost "environment-lost"
     not_exported "not-exported"
     export_none "export-none"
@@ -16,6 +17,7 @@ rules! {
     background_without_wait "background-without-wait"
     needs_terminal "needs-terminal"
     loop_input_eaten "loop-input-eaten"
+    nested_sbatch "nested-sbatch"
     signal_not_handled "signal-not-handled"
     exit_status_lost "exit-status-lost"
 }

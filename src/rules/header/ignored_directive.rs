@@ -10,11 +10,17 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     let given: Vec<Flag> = job.options.flags().collect();
     for line in job.script.lines.iter().take_while(|line| line.span.start <= job.script.body_start) {
         let text = job.source(&line.span);
+        if text.trim_ascii_start().starts_with("--") {
+            let indent = line.span.start..job.span_of(text.trim_ascii_start()).start;
+            out.add(Warning, &line.span, "sbatch ignores this line, and the shell takes it for a command")?
+                .hint("A directive cannot be continued: each line needs its own `#SBATCH`")
+                .change("Make it a directive", replace(&indent, "#SBATCH "));
+        }
         let second = text.get(1..).and_then(|rest| rest.find("#SBATCH -")).filter(|_| line.kind == LineKind::Directive);
         let (before, rest) = text.split_at(second.map_or(0, |at| at + 1));
         let Some((mark, options)) = rest.find(" -").map(|at| rest.split_at(at)) else { continue };
         let name = mark.trim_matches(['#', '!', '$', ':', ' ', '\t']);
-        let near = closest(name, ["SBATCH"]).is_some() && name.len() > 4 || listed("SLURM SRUN", name);
+        let near = closest(name, ["SBATCH"]).is_some() && name.len() > 4 || name == "SRUN";
         let off = mark.matches('#').count() > 1 || before.get(1..).is_some_and(|before| before.contains('#'));
         let command = line.kind == LineKind::Command;
         if !near || off || line.kind == LineKind::Directive && second.is_none() || command && name.to_ascii_uppercase() != name {

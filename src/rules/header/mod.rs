@@ -16,6 +16,7 @@ rules! {
     stray_word "stray-word"
     missing_value "missing-value"
     extra_equals "extra-equals"
+    hash_in_value "hash-in-value"
     bad_value "bad-value"
     conflicting_options "conflicting-options"
     ignored_directive "ignored-directive"

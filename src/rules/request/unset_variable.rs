@@ -3,6 +3,8 @@
 
 use crate::rules::prelude::*;
 
+/// Each name costs a pass over the script, so only so many are looked at.
+const MAX_NAMES: usize = 40;
 /// Variables that need an option, each with the options that set it.
 const CONDITIONAL: &[(&str, &[Flag])] = &[
     ("CPUS_PER_TASK", &[Flag::CpusPerTask, Flag::TresPerTask]),
@@ -32,9 +34,11 @@ const FOREIGN: &str = "PBS_O_WORKDIR=SUBMIT_DIR PBS_JOBID=JOB_ID PBS_JOBNAME=JOB
 
 pub fn check(job: &Facts, out: &mut Out) -> Done {
     let mut seen: Vec<&str> = Vec::new();
+    let strict = job.calls.iter().any(Call::forbids_unset);
     let only_shown = |at: usize| {
         let after = job.calls.partition_point(|call| call.span().end <= at);
-        job.calls.get(after).is_some_and(|call| listed("echo printf [ [[ test", call.name) && !call.command.substituted)
+        let call = job.calls[after..].iter().take(8).find(|call| call.span().start <= at);
+ !strict && call.is_some_and(|call| listed("echo printf [ [[ test", call.name) && !call.command.substituted)
     };
     let guarded = |name: &str| job.shell.variables.iter().any(|it| it.name == name && (it.guarded || is_tested(job, &it.span)));
     for variable in job.shell.variables.iter().filter(|it| !it.guarded && !job.assigns(&it.name)) {
@@ -44,8 +48,9 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
             continue;
         }
         seen.push(name);
-        if seen.len() > 40 || guarded(name) {
-            (seen.len() <= 40).then_some(())?;
+        if seen.len() > MAX_NAMES {
+            break;
+        } else if guarded(name) {
             continue;
         }
         let rename = |to: &str| {

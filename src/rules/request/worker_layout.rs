@@ -1,9 +1,17 @@
 //! torchrun and its like must be told the job's own size. With more nodes than the job has they wait for ever; with more
-//! workers than GPUs they crash; with fewer, GPUs idle.
+//! workers than GPUs they crash; with fewer, GPUs idle. PyTorch Lightning starts no workers under `srun`, and wants a
+//! task for each device.
 
 use crate::rules::prelude::*;
 
 pub fn check(job: &Facts, out: &mut Out) -> Done {
+    for step in job.steps().filter(|step| step.is_script() && !step.spawns_workers() && step.tasks().is_none()) {
+        let devices = step.value("--devices --trainer.devices").and_then(|text| job.number(text));
+        if let Some(devices) = devices.filter(|&devices| devices > 1 && devices == job.node_gpus && devices != job.node_tasks) {
+            out.add(Warning, step.span(), &format!("Lightning waits for {devices} tasks on each node, but the job has {}", job.node_tasks))?
+                .change("Ask for a task for each GPU", job.set_counts(&[(Flag::Ntasks, 0), (Flag::NtasksPerNode, devices)]));
+        }
+    }
     for call in job.work().filter(|call| call.spawns_workers()) {
         let number = |names| call.value(names).and_then(|text| Some((job.span_of(text), job.number(text)?)));
         let whole_job = call.tasks().is_none() && call.option("-N --nodes").is_none() && !call.command.background;

@@ -1,41 +1,36 @@
-//! A partition, feature, GPU type, device, QOS, account or node that this cluster does not have. Except for QOS and
-//! accounts, capitals matter.
+//! A partition, feature, GPU type, device, QOS, account or node that this cluster does not have, or not for
+//! you. Capitals matter.
 
 use crate::rules::prelude::*;
 
+use crate::rules::known_names;
 use crate::script::{Constraint, quote};
 use crate::units::{hostlist, words::list};
 
 pub fn check(job: &Facts, out: &mut Out) -> Done {
     let (cluster, value) = (job.cluster, |flag| job.options.text(flag).unwrap_or(""));
-    let kinds = || cluster.kinds.iter();
-    let partitions: Vec<&str> = cluster.partitions.iter().map(|it| it.name.as_str()).collect();
-    let features: Vec<&str> = kinds().flat_map(|kind| &kind.features).map(String::as_str).collect();
-    let models: Vec<&str> = kinds().flat_map(|kind| &kind.gpus).filter_map(|set| set.model.as_deref()).collect();
+    let known = |flag| known_names(job.context.scene, job.context.user, flag);
     let mut look = |flag, noun, names: &mut dyn Iterator<Item = &str>, known: &[&str]| {
         let name = names.take(100).find(|name| !known.contains(name));
         name.map_or(Some(()), |name| report(job, out, flag, noun, name, known))
     };
     if job.has(Flag::Partition) && !job.options.routed {
-        look(Flag::Partition, "partition", &mut value(Flag::Partition).split(',').filter(|it| !it.is_empty()), &partitions)?;
+        look(Flag::Partition, "partition", &mut value(Flag::Partition).split(',').filter(|it| !it.is_empty()), &known(Flag::Partition))?;
     }
     for flag in [Flag::Constraint, Flag::Prefer] {
-        look(flag, "feature", &mut Constraint::parse(value(flag)).iter().flat_map(Constraint::names), &features)?;
+        look(flag, "feature", &mut Constraint::parse(value(flag)).iter().flat_map(Constraint::names), &known(flag))?;
     }
     for &flag in GPU_FLAGS {
         let entries = job.options.gres(flag);
-        look(flag, "GPU type", &mut entries.iter().filter(|it| it.is_gpu()).filter_map(|it| it.model.as_deref()), &models)?;
-        let others = kinds().flat_map(|kind| &kind.gres).map(|it| &it.name).chain(&cluster.config.gres_types);
+        look(flag, "GPU type", &mut entries.iter().filter(|it| it.is_gpu()).filter_map(|it| it.model.as_deref()), &known(Flag::Gres))?;
+        let others = cluster.kinds.iter().flat_map(|kind| &kind.gres).map(|it| &it.name).chain(&cluster.config.gres_types);
         let devices: Vec<&str> = others.map(String::as_str).chain(["gpu"]).collect();
         look(flag, "device", &mut entries.iter().map(|it| it.name.as_str()), &devices)?;
     }
-    if job.refuses(Flag::Qos) {
-        let known: Vec<&str> = cluster.qos.iter().map(|it| it.name.as_str()).collect();
-        look(Flag::Qos, "QOS", &mut value(Flag::Qos).split(',').filter(|it| cluster.qos_named(it).is_none()), &known)?;
-    }
-    if job.refuses(Flag::Account) {
-        let known: Vec<&str> = cluster.associations.iter().map(|it| it.account.as_str()).collect();
-        look(Flag::Account, "account", &mut value(Flag::Account).split(','), &known)?;
+    for (flag, noun) in [(Flag::Qos, "QOS of yours"), (Flag::Account, "account of yours")] {
+        if job.refuses(flag) {
+            look(flag, noun, &mut value(flag).split(','), &known(flag))?;
+        }
     }
     for flag in [Flag::Nodelist, Flag::Exclude].into_iter().filter(|&flag| job.refuses(flag)) {
         let (names, known) = (hostlist::expand(value(flag)).ok()?, cluster.nodes().iter().map(|it| it.name.as_str()));
@@ -48,15 +43,10 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
 fn report(job: &Facts, out: &mut Out, flag: Flag, noun: &str, name: &str, known: &[&str]) -> Done {
     const LISTED: usize = 8;
     let Some((directive, value)) = job.given(flag).filter(|_| !name.is_empty()) else { return Some(()) };
-    let finding = out.add(Error, &directive.span, &format!("This cluster has no {noun} `{name}`"))?;
+    let finding = out.add(Error, &directive.span, &format!("On this cluster, no {noun} is named `{name}`"))?;
     let lower = name.to_ascii_lowercase();
     let longer = || known.iter().copied().find(|it| noun == "GPU type" && (it.contains(&lower) || lower.contains(it)));
-    let mut names: Vec<String> = Vec::new();
-    for name in known.iter().map(|name| format!("`{name}`")) {
-        if names.len() <= LISTED && !names.contains(&name) {
-            names.push(name);
-        }
-    }
+    let names: Vec<String> = known.iter().take(LISTED + 1).map(|name| format!("`{name}`")).collect();
     let mut offer = |label: &str, value: String| {
         finding.change(label, replace(&directive.value_span, &quote::directive(&value)));
     };
@@ -75,7 +65,7 @@ fn report(job: &Facts, out: &mut Out, flag: Flag, noun: &str, name: &str, known:
     match near {
         Some(near) => finding.hint(&format!("Did you mean `{near}`?")),
         None if job.cluster.partition_named(name).is_some() => finding.hint("That is a partition: use `--partition`"),
-        None if (1..=LISTED).contains(&names.len()) => finding.hint(&format!("It has {}", list(&names, "and"))),
+        None if (1..=LISTED).contains(&names.len()) => finding.hint(&format!("Try {}", list(&names, "or"))),
         None => finding,
     };
     Some(())

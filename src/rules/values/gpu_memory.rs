@@ -17,7 +17,7 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
         }
     }
     let directive = job.first(MEMORY_FLAGS).filter(|_| job.wants_gpus)?;
-    let remark = job.text[directive.span.end..job.line(directive.span.end).end].to_ascii_lowercase();
+    let remark = job.remark(directive);
     let says = |words: &str| words.split(',').any(|word| remark.contains(word));
     let meant = says("vram,gpu mem,gpu ram,video,on the card") && !says("not ,host,cpu,system");
     let card_size = matches!(job.options.memory()?, Memory::PerGpu(Mib(mib)) if [11, 12, 16, 24, 32, 40, 48, 80, 141].contains(&(mib >> 10)));

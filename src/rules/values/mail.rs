@@ -1,4 +1,5 @@
 //! An address alone sends no mail: `--mail-type` says when. `ARRAY_TASKS` sends mail for every task of an array.
+//! Beside a kind that it knows, sbatch silently skips one that it does not.
 
 use crate::rules::prelude::*;
 
@@ -14,7 +15,14 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
             out.add(warning_if(tasks > 50), &job.place(&[Flag::MailType]), &format!("This sends mail for each of {}", count(tasks, "task")))?
                 .change("Mail once for the whole array", job.set(Flag::MailType, "END,FAIL"));
         }
-        _ => {}
+        Some(kinds) => {
+            let known = "NONE BEGIN END FAIL REQUEUE ALL INVALID_DEPEND STAGE_OUT";
+            let wrong = kinds.split(',').find(|kind| !kind.is_empty() && !listed(known, kind) && !kind.starts_with("TIME_LIMIT"))?;
+            let meant = closest(wrong, known.split(' ')).unwrap_or(if wrong == "START" { "BEGIN" } else { "END" });
+            out.add(Warning, &job.place(&[Flag::MailType]), &format!("Slurm does not know `{wrong}`, and sends no mail for it"))?
+                .fix(&format!("Write `{meant}`"), job.set(Flag::MailType, &kinds.replace(wrong, meant)));
+        }
+        None => {}
     }
     None
 }
