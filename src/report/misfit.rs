@@ -95,7 +95,7 @@ fn by_kind(case: &Case, fits: &[NodeFit]) -> Vec<Misfit> {
     for (kind, shortfalls, nodes) in alike {
         let lacks: Vec<String> = shortfalls.iter().map(|shortfall| lack(case, shortfall)).collect();
         let lack = if lacks.is_empty() { "could take a part of the job".into() } else { lacks.join("; ") };
-        let name = names::kind(&case.cluster.kinds[kind]) + " node";
+        let name = names::kind(&case.cluster.kinds[kind]);
         match rows.iter_mut().find(|row| row.0 == name && row.1 == lack) {
             Some(row) => row.2 += nodes,
             None => rows.push((name, lack, nodes)),
@@ -104,9 +104,11 @@ fn by_kind(case: &Case, fits: &[NodeFit]) -> Vec<Misfit> {
     let others: u64 = rows.iter().skip(MAX_MISFITS).map(|row| row.2).sum();
     rows.truncate(MAX_MISFITS);
     if others > 0 {
-        rows.push(("other node".into(), "of further kinds".into(), others));
+        rows.push(("other".into(), "of further kinds".into(), others));
     }
-    rows.into_iter().map(|(name, lack, nodes)| Misfit { nodes: count(nodes, &name), lack }).collect()
+    rows.into_iter()
+        .map(|(name, lack, nodes)| Misfit { nodes: names::nodes_called(nodes as usize, &name), lack })
+        .collect()
 }
 
 fn lack(case: &Case, shortfall: &Shortfall) -> String {

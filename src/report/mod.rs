@@ -20,7 +20,7 @@ mod waiting;
 pub use ending::{Ending, EndingKind, Usage, ending};
 pub use listing::{Listing, listings};
 pub use model::*;
-pub use preemption::exposure_in_words;
+pub use preemption::preemption_risk;
 pub use refusal::{known_names, unknown_name};
 pub use verdict::SCHEDULER_CODES;
 

@@ -1,6 +1,7 @@
 //! What to call nodes, jobs and moments in a sentence.
 
-use crate::cluster::{Cluster, GpuSet, JobId, NodeId, NodeKind, PartitionId, Run};
+use crate::cluster::{Cluster, GpuSet, JobId, NodeId, NodeKind, PartitionId, PreemptMode, Run};
+use crate::scheduler::Exposure;
 use crate::units::{Seconds, duration_in_words, words};
 
 /// A job with no limit ends after this, which is as good as never.
@@ -20,6 +21,12 @@ pub fn kind(kind: &NodeKind) -> String {
     }
 }
 
+/// `10 L40S nodes`, or `10 × 32-core nodes`, from what [`kind`] calls them.
+pub fn nodes_called(nodes: usize, name: &str) -> String {
+    let joint = if name.starts_with(|c: char| c.is_ascii_digit()) { "× " } else { "" };
+    words::count(nodes as u64, &format!("{joint}{name} node"))
+}
+
 /// `128 cores, 500 GB, 4 × L40S`.
 pub fn hardware(kind: &NodeKind) -> String {
     let mut text = format!("{}, {}", words::count(kind.cores(), "core"), kind.memory);
@@ -33,7 +40,7 @@ pub fn nodes_of(cluster: &Cluster, run: &Run) -> String {
     kinds.dedup();
     let first = kinds.first().map(|&id| &cluster.kinds[id]).filter(|it| !it.label.is_empty() || !it.gpus.is_empty());
     let name = first.map(kind).filter(|name| kinds.iter().all(|&id| kind(&cluster.kinds[id]) == *name));
-    words::count(run.shares.len() as u64, &name.map_or("node".into(), |name| name + " node"))
+    name.map_or_else(|| words::count(run.shares.len() as u64, "node"), |name| nodes_called(run.shares.len(), &name))
 }
 
 /// A host list that is short enough for a sentence.
@@ -93,4 +100,22 @@ pub fn sentence(mut clause: String) -> String {
         clause.push('.');
     }
     clause
+}
+
+/// What becomes of a preempted job.
+pub fn fate(mode: PreemptMode) -> &'static str {
+    match mode {
+        PreemptMode::Requeue => "requeued",
+        PreemptMode::Suspend => "suspended",
+        PreemptMode::Cancel | PreemptMode::Off => "cancelled",
+    }
+}
+
+/// From when a job can be preempted.
+pub fn exposed_from(exposure: &Exposure) -> String {
+    if exposure.after > 0 {
+        format!("after its first {}", duration_in_words(exposure.after))
+    } else {
+        "at any time".into()
+    }
 }

@@ -3,7 +3,7 @@
 use super::case::Case;
 use super::names;
 use crate::cluster::{Cluster, Effect, Job, PartitionId, PreemptMode, PreemptType};
-use crate::scheduler::{self, Outcome, Victim};
+use crate::scheduler::{self, Exposure, Outcome, Victim};
 use crate::units::duration_in_words;
 use crate::units::words::{count, list};
 
@@ -50,16 +50,19 @@ fn displaced(case: &Case, victim: &Victim) -> Option<String> {
         case.cluster.partitions[run.partition].name,
         duration_in_words(-run.start),
         names::hosts_of(case.cluster, run),
-        fate(victim.fate),
+        names::fate(victim.fate),
     ))
 }
 
-/// Who can preempt the job in this partition, from when, and what becomes of it. `None` if nobody can.
-pub fn exposure_in_words(cluster: &Cluster, job: &Job, partition: PartitionId) -> Option<String> {
+/// How the job can be preempted in this partition. `None` if it cannot, or ends while it is still protected.
+pub fn preemption_risk(cluster: &Cluster, job: &Job, partition: PartitionId) -> Option<Exposure> {
     let exposure = scheduler::exposure(cluster, job, partition)?;
-    if exposure.after >= scheduler::terms(cluster, job, partition).time.seconds() {
-        return None;
-    }
+    (exposure.after < scheduler::terms(cluster, job, partition).time.seconds()).then_some(exposure)
+}
+
+/// Who can preempt the job, from when, and what becomes of it.
+fn exposure_in_words(cluster: &Cluster, job: &Job, partition: PartitionId) -> Option<String> {
+    let exposure = preemption_risk(cluster, job, partition)?;
     let mut who = Vec::new();
     if !exposure.partitions.is_empty() {
         who.push(format!("in {}", names::partitions(cluster, &exposure.partitions, "or")));
@@ -68,11 +71,9 @@ pub fn exposure_in_words(cluster: &Cluster, job: &Job, partition: PartitionId) -
         let names = names::quoted(&mut exposure.qos.iter().map(|&qos| cluster.qos[qos].name.as_str()), "or");
         who.push(format!("with the QOS {names}"));
     }
-    let from = match exposure.after {
-        ..=0 => "at any time".into(),
-        after => format!("once it has run for {}", duration_in_words(after)),
-    };
-    let mut text = format!("jobs {} can preempt it {from}. It is then {}", list(&who, "or"), fate(exposure.fate));
+    let from = names::exposed_from(&exposure);
+    let mut text =
+        format!("jobs {} can preempt it {from}. It is then {}", list(&who, "or"), names::fate(exposure.fate));
     if exposure.grace > 0 {
         text += &format!(" after {} of grace", duration_in_words(exposure.grace));
     }
@@ -85,12 +86,4 @@ pub fn exposure_in_words(cluster: &Cluster, job: &Job, partition: PartitionId) -
         text += &format!("; with `{option}` it would return to the queue");
     }
     Some(text)
-}
-
-fn fate(mode: PreemptMode) -> &'static str {
-    match mode {
-        PreemptMode::Requeue => "requeued",
-        PreemptMode::Suspend => "suspended",
-        PreemptMode::Cancel | PreemptMode::Off => "cancelled",
-    }
 }

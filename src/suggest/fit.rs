@@ -134,7 +134,7 @@ pub fn mend_ending(report: &Report, scene: &Scene, user: &User, ending: &Ending)
         let change =
             Change { may_warn: true, ..Change::new(format!("{ask} for {}", list(&amounts, "and")), "", settings) };
         if let Some(mended) = bench.vet(&change).filter(|_| !amounts.is_empty()) {
-            return Some(Offer::new(&bench, change, &mended));
+            return Some(Offer { gain: "Completes".into(), ..Offer::new(&bench, change, &mended) });
         }
     }
     None

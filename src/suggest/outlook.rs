@@ -257,8 +257,7 @@ impl Outlook {
         let under_way = |trial: &Trial| length(trial.whole.as_ref().map_or(trial.waits[0], |whole| whole.last_start));
         self.keep_best(MAX_OFFERS, &|trial| (total(trial) < own).then(|| (under_way(trial), total(trial))));
         for Trial { offer, waits, whole, .. } in self.trials.drain(1..) {
-            let gain = prospect::gain(&waits, &self.prospect.waits, whole.as_ref());
-            self.prospect.offers.extend(offer.map(|offer| Offer { gain, waits, ..offer }));
+            self.prospect.offers.extend(offer.map(|offer| offer.timed(waits, &self.prospect.waits, whole.as_ref())));
         }
     }
 

@@ -3,8 +3,8 @@
 use super::bench::{Bench, Change};
 use crate::cluster::{ArrayPart, Origin};
 use crate::report::names::{self, FAR_FUTURE, when};
-use crate::report::{Report, exposure_in_words};
-use crate::scheduler::{Forecast, Outcome};
+use crate::report::{Report, preemption_risk};
+use crate::scheduler::{Exposure, Forecast, Outcome};
 use crate::units::words::count;
 use crate::units::{Seconds, duration_in_words};
 
@@ -25,12 +25,14 @@ pub struct Prospect {
 }
 
 /// A change that has been tried.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Offer {
     pub label: String,
     /// The whole script with the change made.
     pub script: String,
     pub gain: String,
+    /// How it fares on the other practice queues; may be empty.
+    pub elsewhere: String,
     /// What the user gives up; may be empty.
     pub price: String,
     /// What [`Prospect::waits`] will be once it is applied; empty for a change that makes a job fit.
@@ -42,20 +44,22 @@ impl Offer {
         let mut price = vec![change.price];
         let victims = if let Some(Outcome::Starts(start)) = &after.outcome { start.victims.len() } else { 0 };
         price.extend((victims > 0).then(|| format!("It preempts {}.", count(victims as u64, "job"))));
-        price.extend(risk(bench, after).filter(|_| risk(bench, &bench.report).is_none()).map(names::sentence));
+        price.extend(risk(bench, after).filter(|_| risk(bench, &bench.report).is_none()).map(|risk| {
+            format!("It can be preempted {}, and is then {}.", names::exposed_from(&risk), names::fate(risk.fate))
+        }));
         price.retain(|part| !part.is_empty());
         let gain = match &after.outcome {
             Some(Outcome::Starts(start)) => format!("Starts {}", when(start.run.start)),
-            _ => "Fits".into(),
+            _ => "Fits, after a wait".into(),
         };
-        Self { label: change.label, script: after.script.text.clone(), gain, price: price.join(" "), waits: Vec::new() }
+        Self { label: change.label, script: after.script.text.clone(), gain, price: price.join(" "), ..Self::default() }
     }
 }
 
-/// Who could preempt the job, in any of its partitions.
-pub(super) fn risk(bench: &Bench, report: &Report) -> Option<String> {
+/// How the job could be preempted, in any of its partitions.
+pub(super) fn risk(bench: &Bench, report: &Report) -> Option<Exposure> {
     let job = report.submission.job.as_ref()?;
-    job.partitions.iter().find_map(|&partition| exposure_in_words(bench.scene.cluster(), job, partition))
+    job.partitions.iter().find_map(|&partition| preemption_risk(bench.scene.cluster(), job, partition))
 }
 
 fn start_in_words(wait: Option<Seconds>) -> String {
@@ -98,21 +102,23 @@ pub(super) fn range(origin: &Origin, waits: &[Option<Seconds>]) -> Option<String
     Some(format!("Wait on {queues}: {spread}. Chance of starting at once: {chance}%."))
 }
 
-pub(super) fn gain(waits: &[Option<Seconds>], before: &[Option<Seconds>], whole: Option<&Forecast>) -> String {
-    let mut gain = format!("Starts {}", start_in_words(waits[0]));
-    match (whole.filter(|whole| whole.last_start != whole.start), before[0]) {
-        (Some(whole), _) => gain += &format!(", the last {}", start_in_words(whole.last_start)),
-        (None, Some(before)) if length(waits[0]) > 0 => {
-            gain += &format!(", {} sooner", duration_in_words(before - length(waits[0])));
+impl Offer {
+    /// With its own `waits` against those `before` it, and the forecast of all its tasks if it makes an array.
+    pub(super) fn timed(
+        self,
+        waits: Vec<Option<Seconds>>,
+        before: &[Option<Seconds>],
+        whole: Option<&Forecast>,
+    ) -> Self {
+        let mut gain = format!("Starts {}", waits[0].map(when).unwrap_or_default());
+        if let Some(whole) = whole.filter(|whole| whole.last_start != whole.start) {
+            gain += &format!(", the last {}", whole.last_start.map_or("much later".into(), when));
         }
-        _ => {}
+        let helps = waits.iter().zip(before).filter(|&(&after, &before)| length(after) < length(before)).count();
+        let elsewhere =
+            if waits.len() > 1 { format!("Sooner on {helps} of {} queues.", waits.len()) } else { String::new() };
+        Self { gain, elsewhere, waits, ..self }
     }
-    let helps = waits.iter().zip(before).filter(|&(&after, &before)| length(after) < length(before)).count();
-    let waited = before.iter().filter(|&&wait| length(wait) > 0).count();
-    if waited > 1 {
-        gain += &format!("; helps on {helps} of {waited} queues");
-    }
-    gain
 }
 
 /// First start, last finish, and what `%N` costs against `unthrottled`.

@@ -90,7 +90,8 @@ fn placement(report: &Report) -> Vec<String> {
 fn offers(screen: &mut Screen, mut title: &str, report: &Report, offers: &[Offer]) {
     for offer in offers {
         label(screen, std::mem::take(&mut title));
-        screen.paragraph(COLUMN, PLAIN, format!("{}. {}. {}", offer.label, offer.gain, offer.price).trim_end());
+        screen.paragraph(COLUMN, BOLD, &format!("{}. {}.", offer.label, offer.gain));
+        section(screen, "", &[format!("{} {}", offer.price, offer.elsewhere).trim().into()]);
         changed_lines(screen, &" ".repeat(COLUMN + 2), &report.script.text, &offer.script);
     }
 }

@@ -92,9 +92,15 @@ pub struct Timeline {
 }
 
 pub struct Group {
-    /// `L40S`, to go before "nodes".
-    pub name: String,
+    name: String,
     pub nodes: Vec<NodeId>,
+}
+
+impl Group {
+    /// `68 L40S nodes`.
+    pub fn title(&self) -> String {
+        names::nodes_called(self.nodes.len(), &self.name)
+    }
 }
 
 /// A page of the chart.

@@ -6,7 +6,7 @@ use crate::suggest::timeline::{Bar, Focus, PAGE, Role, SCALE, Timeline};
 use crate::ui::view::{El, Var, component, dom, el, live, nothing};
 use crate::ui::widgets::{bullets, button, select};
 use crate::units::digits;
-use crate::units::words::{count, thousands};
+use crate::units::words::thousands;
 
 pub fn view(player: Player, timeline: &Timeline, controls: El) -> El {
     let focus = *player.focus.get();
@@ -16,11 +16,15 @@ pub fn view(player: Player, timeline: &Timeline, controls: El) -> El {
         roles.extend(row.bars.iter().map(|bar| bar.role));
         preempted |= row.bars.iter().any(|bar| bar.preempted);
         let lane = row.bars.iter().map(bar).fold(el("div.lane"), El::child);
-        let name = el("span.node-name").attr("title", &row.name).add("bdi", &row.name);
+        let name = el("span.lane-name")
+            .class("has-ours", row.bars.iter().any(|bar| bar.role == Role::Ours))
+            .attr("title", &row.name)
+            .add("bdi", &row.name);
         rows.push(el("div.track").child(name).child(lane));
     }
     let rows = rows.child(live(move || player.with(&|timeline| playhead(player, timeline))));
-    let ticks = timeline.ticks().iter().fold(el("div.ticks"), |ticks, tick| ticks.child(el("span").add("span", tick)));
+    let ticks =
+        timeline.ticks().iter().fold(el("div.time-axis"), |ticks, tick| ticks.child(el("span").add("span", tick)));
     let about = "Jobs on each node against time. The same follows in words.";
     let picture =
         el("div").attr("role", "img").label(about).child(rows).child(el("div.track").child(el("span")).child(ticks));
@@ -53,10 +57,8 @@ fn playhead(player: Player, timeline: &Timeline) -> El {
 
 /// Picks the kind of node, and the page of them.
 fn pager(player: Player, timeline: &Timeline, focus: Focus) -> El {
-    let name = |(index, group): (usize, &crate::suggest::timeline::Group)| {
-        (index.to_string(), count(group.nodes.len() as u64, &format!("{} node", group.name)))
-    };
-    let kinds: Vec<_> = timeline.groups.iter().enumerate().map(name).collect();
+    let kinds: Vec<_> =
+        timeline.groups.iter().enumerate().map(|(index, group)| (index.to_string(), group.title())).collect();
     let kinds = select(&kinds, &focus.group.to_string()).label("Nodes to show").on("change", move |event| {
         player.focus.set(Focus { group: digits(&dom::value(event)).unwrap_or(0) as usize, page: 0 });
     });
@@ -73,7 +75,7 @@ fn pager(player: Player, timeline: &Timeline, focus: Focus) -> El {
             .add("span.hint", &format!("{}–{}", thousands(first as u64 + 1), thousands((first + shown) as u64)))
             .child(turn("›", "Later nodes", focus.page + 1))
     });
-    el("div.row.pager").child(kinds).maybe(pages)
+    el("div.row.node-pager").child(kinds).maybe(pages)
 }
 
 /// The chart at the scrubber's time, as a table that is only filled while it is open.

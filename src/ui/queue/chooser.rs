@@ -27,7 +27,7 @@ pub fn view() -> El {
     let row = el("div.row").child(segmented("Queue", &names, chosen, choose)).maybe(seeded.then(|| seed(draft.seed)));
     let age = Some(share::live::age()).filter(|age| is_real && !age.is_empty()).map(|age| format!(" It was {age}."));
     let basis = shared().forecast.get().prospect.basis.clone() + &age.unwrap_or_default();
-    el("div.stack.tight").child(row).child(sentence("p.hint", &basis))
+    el("div.queue-chooser").child(row).child(sentence("p.hint", &basis))
 }
 
 fn seed(seed: u32) -> El {

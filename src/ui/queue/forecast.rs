@@ -76,7 +76,7 @@ pub fn offers() -> El {
             let title = if report.verdict.status == Status::Waits { "Start sooner" } else { "Make it fit" };
             let buttons =
                 prospect.offers.iter().map(|it| offer(it, fresh, "forecast")).fold(el("div.offers"), El::child);
-            el("div").attr("role", "group").label(title).add("h3", title).child(buttons)
+            el("div").attr("role", "group").label(title).add("h3", title).child(buttons).class("offer-row", true)
         }));
         let state = shared().forecast;
         view.maybe(match stage {
@@ -106,8 +106,9 @@ pub fn offers() -> El {
 pub fn offer(offer: &Offer, fresh: bool, then_focus: &'static str) -> El {
     let (script, done) = (offer.script.clone(), format!("Done: {}.", offer.label));
     let button = bare_button("button.offer").attr_if("aria-disabled", "true", !fresh);
-    let button = button.child(sentence("strong", &offer.label)).add("span.gain", &offer.gain);
-    button.child(sentence("span.price", &offer.price)).on_click(move || {
+    let head = el("span.offer-head").child(sentence("strong", &offer.label)).text(" ").add("span.gain", &offer.gain);
+    let price = format!("{} {}", offer.price, offer.elsewhere);
+    button.child(head).text(" ").child(sentence("span.price", price.trim())).on_click(move || {
         if fresh {
             app().edit_and_say(script.clone(), &done);
             dom::focus(then_focus);

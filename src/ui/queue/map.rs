@@ -4,7 +4,7 @@ use super::player::Player;
 use crate::report::names::when;
 use crate::suggest::timeline::{Cell, Focus, PAGE, Timeline};
 use crate::ui::view::{El, dom, el};
-use crate::units::words::count;
+
 use std::fmt::Write;
 
 /// A square's side, and the distance from one to the next.
@@ -15,14 +15,15 @@ pub fn view(player: Player, timeline: &Timeline) -> El {
     let (time, mut groups) = (*player.time.get(), el("ul.plain.cluster-map"));
     for (index, group) in timeline.groups.iter().enumerate() {
         let map = timeline.map(index, time);
-        let name = count(group.nodes.len() as u64, &format!("{} node", group.name));
+
         let folded =
             if map.nodes_per_cell > 1 { format!("; {} to a square", map.nodes_per_cell) } else { String::new() };
         let picture = squares(player, index, &map.cells, map.nodes_per_cell);
-        groups.push(el("li").add("strong", &name).add("p.hint", &(map.summary + &folded)).child(picture));
+        groups.push(el("li").add("strong", &group.title()).add("p.hint", &(map.summary + &folded)).child(picture));
     }
     let key = "Each square is a node, filled as far as it is in use. A dot marks your job.";
-    el("div.stack.tight").add("h3", &format!("The cluster {}", when(time))).add("p.hint", key).child(groups)
+    let head = el("div.row.spread").add("h3", &format!("The cluster {}", when(time))).add("p.hint", key);
+    el("div.stack.tight.queue-map").child(head).child(groups)
 }
 
 /// One path for each sort of mark, however many nodes there are. A click shows that node in the chart.

@@ -140,5 +140,5 @@ fn moments(player: Player, timeline: &Timeline) -> El {
             player.focus.change(moment.focus);
         })));
     }
-    el("div.stack.tight").add("h3", "Moments to watch").child(list)
+    el("div.stack.tight.queue-moments").add("h3", "Moments to watch").child(list)
 }

@@ -59,7 +59,7 @@ fn how_it_ends(typing: Var<Option<usize>>) -> El {
         notice(if completes { Tone::Good } else { Tone::Error }, words.add("samp", &ending.slurm).maybe(remedy))
     });
     part("How it ends")
-        .child(sentence("p.hint", "Say what the program really needs. After a trial run, `seff JOBID` shows both."))
+        .child(sentence("p.hint", "What does the program really need? After a trial, `seff JOBID` tells."))
         .child(fields)
         .child(el("div").id("ending").attr("tabindex", "-1").attr("aria-live", "polite").maybe(result))
 }
