@@ -77,7 +77,7 @@ function job(id, kind, { cpus, gpus, limit }, place) {
  * @param {number} seed
  */
 export function capture(nodeCount, seed) {
-  let state = seed;
+  let state = seed + 1;
   /** @param {number} bound */
   const below = (bound) => (state = (state * 48_271) % 2_147_483_647) % bound;
   /** @param {Kind} kind */

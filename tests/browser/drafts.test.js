@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { DIST, assertAccessible, downloaded, host, open, ready, visitor } from "./support/harness.js";
-import { assertScript, click, clusterPicker, job, script, type, write } from "./support/sharing.js";
+import { script, scriptIs } from "./support/builder.js";
+import { click, clusterPicker, job, type, write } from "./support/sharing.js";
 
 test("a draft survives a reload at once after typing, with its cluster", async (t) => {
   const page = await open(t, "?cluster=g2");
   await type(page, job("quick"));
   await page.reload();
-  await assertScript(page, job("quick"));
+  await scriptIs(page, job("quick"));
   assert.equal(await clusterPicker(page).inputValue(), "g2");
 });
 
@@ -19,15 +20,15 @@ test("two tabs each keep their own work", async (t) => {
   assert.equal(await script(second), job("first"));
   await write(second, "second");
   await Promise.all([first.reload(), second.reload()]);
-  await assertScript(first, job("first"));
-  await assertScript(second, job("second"));
+  await scriptIs(first, job("first"));
+  await scriptIs(second, job("second"));
 
   await Promise.all([first.close(), second.close()]);
   const later = await user.visit(site.url);
   assert.equal(await script(later), job("second"));
   await click(later, "Share");
   await click(later, "first on workshop");
-  await assertScript(later, job("first"));
+  await scriptIs(later, job("first"));
 });
 
 test("a duplicated tab does not write over its twin", async (t) => {
@@ -38,7 +39,7 @@ test("a duplicated tab does not write over its twin", async (t) => {
   await write(twin, "twin");
   await write(page, "original");
   await twin.reload();
-  await assertScript(twin, job("twin"));
+  await scriptIs(twin, job("twin"));
 });
 
 test("an address that names a cluster opens it, and the draft for another is kept", async (t) => {
@@ -50,7 +51,7 @@ test("an address that names a cluster opens it, and the draft for another is kep
   assert.equal(await clusterPicker(page).inputValue(), "grace");
   await write(page, "on-grace");
   await page.goto(`${home}?cluster=g2`);
-  await assertScript(page, job("on-g2"));
+  await scriptIs(page, job("on-g2"));
 });
 
 test("a full storage is reported, and saving resumes once there is room", async (t) => {

@@ -4,7 +4,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import jsQR from "jsqr";
 import { DIST, ROOT, assertAccessible, clipboard, downloaded, host, open, ready, visitor } from "./support/harness.js";
-import { assertScript, click, fragment, job, profileNamed, script, shareLink, type, write } from "./support/sharing.js";
+import { script, scriptIs } from "./support/builder.js";
+import { click, fragment, job, profileNamed, shareLink, type, write } from "./support/sharing.js";
 
 const verdict = (page) => page.locator("#verdict").innerText();
 const goOn = (page) => click(page, "I have read it, go on");
@@ -49,15 +50,15 @@ test("a link never overwrites a draft, and there is a way back", async (t) => {
   const page = await (await visitor(t)).visit(site.url);
   await type(page, job("mine"));
   await page.goto(site.url + fragment(job("theirs")));
-  await assertScript(page, job("theirs"));
+  await scriptIs(page, job("theirs"));
   await write(page, "theirs-edited");
   await click(page, "Back to my draft");
-  await assertScript(page, job("mine"));
+  await scriptIs(page, job("mine"));
   await page.reload();
-  await assertScript(page, job("mine"));
+  await scriptIs(page, job("mine"));
   await click(page, "Share");
   await click(page, "theirs-edited on workshop");
-  await assertScript(page, job("theirs-edited"));
+  await scriptIs(page, job("theirs-edited"));
 });
 
 test("a profile in a link is marked as not the site's, and stays text", async (t) => {

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import test from "node:test";
 import { pathToFileURL } from "node:url";
 import { DIST, downloaded, eventually, host, ready, savedOffline, scratch, visitor } from "./support/harness.js";
-import { assertScript, click, clusterPicker, edit, job, profileNamed, script, write } from "./support/sharing.js";
+import { script, scriptIs } from "./support/builder.js";
+import { click, clusterPicker, edit, job, profileNamed, write } from "./support/sharing.js";
 
 const CONNECTION = /ERR_(EMPTY_RESPONSE|FAILED|CONNECTION)|fetching the script/;
 const shownCluster = (page) => clusterPicker(page).locator("option:checked").innerText();
@@ -64,7 +65,7 @@ test("an admin's edited and added profiles reach a returning user, all at once",
 
   site.down = true;
   await Promise.all([returning.waitForEvent("load"), click(returning, "Reload")]);
-  await assertScript(returning, job("kept"));
+  await scriptIs(returning, job("kept"));
   assert.match(await shownCluster(returning), /Edited workshop/);
   await choose(returning, "aurora", /Aurora/);
 });

@@ -1,15 +1,13 @@
 // What a user does to share, keep and host.
-import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
-import { DIST, eventually } from "./harness.js";
+import { button } from "./builder.js";
+import { DIST } from "./harness.js";
 
 export const job = (name) => `#!/bin/bash\n#SBATCH --job-name=${name}\n#SBATCH --time=10\nhostname\n`;
-export const script = (page) => page.locator("#script").inputValue();
 export const type = (page, text) => page.locator("#script").fill(text);
-export const click = (page, name) => page.getByRole("button", { name, exact: true }).click();
-export const assertScript = (page, text) => eventually(async () => assert.equal(await script(page), text));
+export const click = (page, name) => button(page, name).click();
 export const clusterPicker = (page) => page.getByRole("banner").getByRole("combobox");
 
 /** Types a script, and waits until the page has stored it. */
