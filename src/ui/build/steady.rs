@@ -1,6 +1,7 @@
 //! Holds the script still on the screen while the verdict and the picture above it grow and shrink.
 
 use super::editor;
+use crate::ui::state::app;
 use crate::ui::view::{Var, dom};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -43,7 +44,7 @@ pub fn hold_script() {
         let Some(results) = dom::by_id("results") else { return };
         let scrolled_to_script =
             dom::by_id(ABOVE[1]).is_some_and(|previews| results.scroll_top() > previews.offset_height());
-        if dom::has_focus(editor::ID) || scrolled_to_script {
+        if app().history.peek().typing_in == editor::ID || scrolled_to_script {
             results.set_scroll_top(results.scroll_top() + grown);
         }
     });

@@ -7,7 +7,7 @@ use crate::rules::Severity;
 use crate::ui::queue;
 use crate::ui::state::app;
 use crate::ui::view::{Derived, El, Var, component, dom, effect, el, live};
-use crate::ui::widgets::{Icon, bare_button, bullets, fold, icon, link, prose, sentence};
+use crate::ui::widgets::{Icon, bare_button, bullets, icon, link, prose, sentence};
 use crate::units::words::count;
 use gloo::timers::callback::Timeout;
 use std::cell::Cell;
@@ -16,7 +16,7 @@ use std::cell::Cell;
 const SETTLE_MS: u32 = 1200;
 
 pub fn card(board: Board) -> El {
-    let spoken = announcement();
+    let (spoken, assumptions) = (announcement(), Var::new(false));
     live(move || {
         let report = app().report.get();
         let status = report.verdict.status;
@@ -24,16 +24,17 @@ pub fn card(board: Board) -> El {
         let words = el("div")
             .child(el("h2").id("verdict").child(component(queue::headline)))
             .child(sentence("p.summary", &report.summary));
-        let head = el("div.verdict-head")
-            .child(el("span.seal").child(icon(picture)))
-            .child(words)
-            .child(marks(&report, board));
+        let head = el("div.verdict-head").child(el("span.seal").child(icon(picture))).child(words).child(marks(
+            &report,
+            board,
+            assumptions,
+        ));
         el("section.card.verdict")
             .id("verdict-card")
             .class(status.name(), true)
             .label("Verdict")
             .child(head)
-            .child(details(&report, board))
+            .child(details(&report, board, *assumptions.get()))
             .child(live(move || el("p.unseen").id("announcement").attr("role", "status").text(&spoken.get())))
     })
 }
@@ -52,8 +53,8 @@ fn announcement() -> Var<String> {
     spoken
 }
 
-/// How many problems the script has, and which queue the verdict is about.
-fn marks(report: &Report, board: Board) -> El {
+/// How many problems the script has, and what the verdict rests on.
+fn marks(report: &Report, board: Board, assumptions: Var<bool>) -> El {
     let tally = findings::gravest(&report.findings).map(|gravest| {
         let (tone, at) = (findings::tone(gravest.severity), gravest.span.start);
         let tally = bare_button("button.badge").class(tone.class(), true).attr("title", "Show in the script");
@@ -72,10 +73,19 @@ fn marks(report: &Report, board: Board) -> El {
         _ = dom::by_id("preview-1").map(|tab| tab.click());
         dom::focus("preview-1");
     };
-    el("div.marks").child(el("p.hint").text("Simulated on ").child(link(&queue).on_click(show_queue))).maybe(tally)
+    let assumed = (!report.assumptions.is_empty()).then(|| {
+        let (label, shown) = (count(report.assumptions.len() as u64, "assumed fact"), *assumptions.get());
+        el("span")
+            .text(", with ")
+            .child(link(&label).state("aria-expanded", shown).on_click(move || assumptions.set(!shown)))
+    });
+    el("div.marks")
+        .child(el("p.hint").text("Simulated on ").child(link(&queue).on_click(show_queue)).maybe(assumed))
+        .maybe(tally)
 }
 
-fn details(report: &Report, board: Board) -> El {
+fn details(report: &Report, board: Board, with_assumptions: bool) -> El {
+    let assumed = with_assumptions.then(|| bullets("ul.assumed", &report.assumptions));
     let verdict = &report.verdict;
     // A refusal says its cause above, so its finding adds only the fixes. Any other error must be spelt out.
     let error =
@@ -89,14 +99,8 @@ fn details(report: &Report, board: Board) -> El {
                 board,
             ))
         });
-    let assumed = (!report.assumptions.is_empty()).then(|| {
-        let summary = format!("Rests on {}", count(report.assumptions.len() as u64, "assumed fact"));
-        fold(&summary, bullets("ul.hint", &report.assumptions))
-    });
-    let slurm = verdict.slurm.as_ref().map(|words| el("p.slurm").add("span", "Slurm says ").add("samp", words));
-    el("div.verdict-details")
-        .child(sentence("p.why", &verdict.why.join(" ")))
-        .maybe(error)
-        .child(component(queue::offers))
-        .child(el("div.small-print").maybe(slurm).maybe(assumed))
+    let slurm = verdict.slurm.as_ref().map(|words| el("span.slurm").text(" Slurm says ").add("samp", words));
+    let explained = !verdict.why.is_empty() || slurm.is_some();
+    let why = explained.then(|| prose(el("p.why"), &verdict.why.join(" ")).maybe(slurm));
+    el("div.verdict-details").maybe(why).maybe(error).child(component(queue::offers)).maybe(assumed)
 }
