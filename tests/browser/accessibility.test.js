@@ -26,7 +26,7 @@ for (const colorScheme of ["light", "dark"]) {
     await paste(page, FAULTY);
     await shows(page.locator(".toast"), /Replaced/);
     await check(page);
-    for (const name of ["Help", "Share"]) {
+    for (const name of ["Help", "Share", /^Nodes, limits/]) {
       await button(page, name).click();
       await check(page);
       await page.keyboard.press("Escape");

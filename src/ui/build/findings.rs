@@ -6,7 +6,7 @@ use crate::rules::{Finding, Severity};
 use crate::script::{self, Script};
 use crate::ui::state::app;
 use crate::ui::view::{El, el, nothing};
-use crate::ui::widgets::{Tone, button, link, prose, sentence};
+use crate::ui::widgets::{Tone, button, link, sentence};
 use crate::units::words::{self, count, thousands};
 
 pub const MOST_SHOWN: usize = 40;
@@ -16,14 +16,15 @@ pub fn tone(severity: Severity) -> Tone {
 }
 
 pub fn card(finding: &Finding, script: &Script, board: Board) -> El {
-    let kind = ["Note: ", "Warning: ", "Error: "][finding.severity as usize];
+    let kind = el("div.row").add("strong", ["Note", "Warning", "Error"][finding.severity as usize]);
     el("div.finding")
         .class(finding.severity.name(), true)
         .attr("data-code", finding.code)
         .key(&finding.message)
-        .child(prose(el("p").add("strong", kind), &finding.message))
+        .child(ways(kind, finding, script, board))
+        .child(sentence("p", &finding.message))
         .child(sentence("p.hint", finding.hint.as_deref().unwrap_or_default()))
-        .child(ways(fixes(finding), finding, script, board))
+        .maybe((!finding.fixes.is_empty()).then(|| fixes(finding)))
 }
 
 /// A row with a button for each fix.

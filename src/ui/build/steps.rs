@@ -2,7 +2,7 @@
 
 use super::{Board, about, fields};
 use crate::guide::{Control, Step};
-use crate::ui::view::{El, dom, el, live};
+use crate::ui::view::{El, component, dom, el};
 use crate::ui::widgets::{bare_button, sentence};
 use crate::units::words::count;
 
@@ -17,7 +17,7 @@ pub fn view(board: Board) -> El {
 fn step(step: &Step, number: usize, board: Board) -> El {
     let (form, id) = (board.form, step.id);
     let expanded = form.expanded.get().contains(&id);
-    let mut body = el("div.step-body").maybe((number == 1).then(|| live(about::cluster)));
+    let mut body = el("div.step-body").maybe((number == 1).then(|| component(about::cluster)));
     for field in step.fields.iter().filter(|field| !field.more || expanded || form.entry(field).is_some()) {
         body.push(fields::view(field, board));
     }
