@@ -6,3 +6,11 @@
 mod support;
 
 mod format;
+mod g2;
+mod grace;
+mod lichtenberg;
+mod pat;
+mod policy;
+mod practice;
+mod site;
+mod torch;

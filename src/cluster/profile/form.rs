@@ -104,7 +104,7 @@ fn push<T>(list: &mut Vec<T>, item: T) -> &mut T {
 /// Fills a section from a table, and checks that every name that is referred to is defined.
 pub(super) fn read(table: &Table, section: &mut dyn Section) {
     let mut names = Names::default();
-    section.keys(&mut Reader { table, names: &mut names });
+    section.keys(&mut Reader { table, names: &mut names, failed: false });
     let unknown = names.referred.iter().filter(|(_, kind, name)| !names.known[*kind as usize].contains_key(name));
     for (place, kind, name) in unknown.take(MAX_ERRORS) {
         let choices: Vec<&str> = names.in_order[*kind as usize].iter().map(String::as_str).collect();
@@ -123,12 +123,14 @@ struct Names {
 struct Reader<'a> {
     table: &'a Table<'a>,
     names: &'a mut Names,
+    /// A value could not be read, so a check would only report the same mistake again.
+    failed: bool,
 }
 
 impl Form for Reader<'_> {
     fn key(&mut self, key: &'static str, value: &mut dyn Value) {
         self.table.keep_plain(key);
-        self.table.fill(key, value);
+        self.failed |= !self.table.fill(key, value) && self.table.has(key);
     }
 
     fn needed(&mut self, key: &'static str, value: &mut dyn Value) {
@@ -139,12 +141,12 @@ impl Form for Reader<'_> {
     fn section(&mut self, key: &'static str, slot: &mut dyn Slot) {
         let tables = if slot.count() == Count::Many { self.table.tables(key) } else { vec![self.table.table(key)] };
         for table in tables.iter().filter(|table| table.exists()) {
-            slot.add().keys(&mut Reader { table, names: self.names });
+            slot.add().keys(&mut Reader { table, names: self.names, failed: false });
         }
     }
 
     fn check(&mut self, key: &str, holds: bool, message: &str) {
-        if !holds {
+        if !holds && !self.failed {
             self.table.error(key, message.into());
         }
     }
