@@ -84,7 +84,7 @@ fn partition_row(cluster: &Cluster, partition: &Partition) -> Vec<String> {
     ] {
         terms.extend(holds.then(|| words.into()));
     }
-    terms.extend(partition.max_nodes.map(|most| format!("Each job: {}.", words::count(most, "node"))));
+    terms.extend(partition.max_nodes.map(|most| format!("Each job: up to {}.", words::count(most, "node"))));
     terms.extend(partition.qos.iter().flat_map(|&qos| limits(&cluster.qos[qos].limits)));
     vec![
         format!("`{}`{}", partition.name, if partition.default { " (default)" } else { "" }),
@@ -95,16 +95,16 @@ fn partition_row(cluster: &Cluster, partition: &Partition) -> Vec<String> {
     ]
 }
 
-/// `Each user: 4 CPUs and 1 running job.`
+/// `Each user: up to 4 CPUs and 1 running job.`
 fn limits(limits: &Limits) -> Vec<String> {
     let mut sentences = Vec::new();
     for (scope, resources, running, queued, minutes) in [
-        ("Each job", &limits.per_job, None, None, limits.max_wall.map(|time| time.0)),
-        ("Each node", &limits.per_node, None, None, None),
-        ("Each user", &limits.per_user, limits.jobs_per_user, limits.submit_per_user, None),
-        ("Each account", &limits.per_account, limits.jobs_per_account, limits.submit_per_account, None),
-        ("All jobs together", &limits.group, limits.group_jobs, limits.group_submit, None),
-        ("At least", &limits.minimum, None, None, None),
+        ("Each job: up to", &limits.per_job, None, None, limits.max_wall.map(|time| time.0)),
+        ("Each node: up to", &limits.per_node, None, None, None),
+        ("Each user: up to", &limits.per_user, limits.jobs_per_user, limits.submit_per_user, None),
+        ("Each account: up to", &limits.per_account, limits.jobs_per_account, limits.submit_per_account, None),
+        ("All jobs together: up to", &limits.group, limits.group_jobs, limits.group_submit, None),
+        ("Each job: at least", &limits.minimum, None, None, None),
     ] {
         let mut parts: Vec<String> =
             resources.iter().map(|(resource, most)| amount(&Measure::Resource(resource.clone()), *most)).collect();
@@ -113,7 +113,7 @@ fn limits(limits: &Limits) -> Vec<String> {
         {
             parts.extend(most.map(|most| amount(&measure, most.into())));
         }
-        sentences.extend((!parts.is_empty()).then(|| format!("{scope}: {}.", words::list(&parts, "and"))));
+        sentences.extend((!parts.is_empty()).then(|| format!("{scope} {}.", words::list(&parts, "and"))));
     }
     sentences
 }

@@ -24,9 +24,10 @@ pub fn editor(desk: Desk) -> El {
             let text = Some(dom::value(event).into());
             desk.work.update(|work| (work.text, work.with_people) = (text, None));
         });
-        field(ID, "Profile", "Type a wrong key to be told the right ones.", "", area)
+        field(ID, "Profile", "It is checked as you type, and an unknown key brings up the known ones.", "", area)
     });
-    el("div.profile-editor").child(text).child(live(move || verdict(desk)))
+    let panes = el("div.profile-editor").child(text).child(live(move || verdict(desk)));
+    el("div.stack").child(panes).child(live(move || super::result::buttons(desk)))
 }
 
 fn verdict(desk: Desk) -> El {
