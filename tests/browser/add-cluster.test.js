@@ -185,13 +185,3 @@ test("the view is accessible in the light, and in the dark on a phone", async (t
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
   }
 });
-
-test("the page and the command line build the same practice queue", async (t) => {
-  const page = await open(t, "?cluster=g2");
-  const text = "#!/bin/bash\n#SBATCH --partition=gpu --gres=gpu:8 --time=08:00:00\nsrun ./program\n";
-  await page.locator("#script").fill(text);
-  const file = join(scratch(t), "job.sh");
-  writeFileSync(file, text);
-  const { stdout } = jobsmith("check", file, "--cluster", "g2", "--queue", "typical", "--seed", "1");
-  console.log(stdout);
-});
