@@ -16,6 +16,19 @@ const span = (minutes) => `${Math.floor(minutes / 1440)}-${new Date(minutes * 60
 
 /**
  * @param {Kind} kind
+ * @param {number} nodes
+ */
+const partition = (kind, nodes) => `PartitionName=${kind.partition}
+   AllowGroups=ALL AllowAccounts=ALL AllowQos=ALL
+   AllocNodes=ALL Default=${kind.gpus ? "NO" : "YES"} QoS=N/A
+   MaxNodes=UNLIMITED MaxTime=3-00:00:00 MinNodes=0 LLN=NO MaxCPUsPerNode=UNLIMITED
+   Nodes=${kind.prefix}[1-${nodes}]
+   PriorityJobFactor=1 PriorityTier=1 RootOnly=NO ReqResv=NO OverSubscribe=NO
+   State=UP TotalCPUs=${nodes * kind.cpus} TotalNodes=${nodes} SelectTypeParameters=NONE
+`;
+
+/**
+ * @param {Kind} kind
  * @param {string} name
  * @param {{ cpus: number, gpus: number }} used
  */
@@ -94,8 +107,7 @@ SelectTypeParameters = CR_CORE_MEMORY\nSLURM_VERSION = 24.11.5\n`,
   const jobs = [];
   for (const kind of KINDS) {
     const names = Array.from({ length: Math.round(nodeCount * kind.share) }, (_, index) => kind.prefix + (index + 1));
-    blocks.push(`PartitionName=${kind.partition}\n   Default=${kind.gpus ? "NO" : "YES"} MaxTime=3-00:00:00 State=UP
-   Nodes=${kind.prefix}[1-${names.length}]\n`);
+    blocks.push(partition(kind, names.length));
     for (const name of names) {
       const used = { cpus: 0, gpus: 0 };
       while (used.cpus < kind.cpus) {

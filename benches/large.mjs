@@ -40,6 +40,8 @@ async function ask(page, options) {
   await editAt(page, scriptFor(options), /probe/);
   const keys = [];
   for (const key of "abcdefghi") keys.push(await press(page, key, "painted"));
+  const verdict = await page.locator("#verdict").innerText();
+  if (!/^(Starts|Waits)/.test(verdict)) throw new Error(`Timing \`${options}\` would mean nothing: ${verdict}`);
   return { analysis: median(keys.map((it) => it.analysis)), laidOut: median(keys.map((it) => it.laidOut)) };
 }
 

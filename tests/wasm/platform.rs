@@ -1,4 +1,4 @@
-use jobsmith::ui::platform::{read_file, storage};
+use jobsmith::ui::platform::{read_file, read_script, storage};
 use wasm_bindgen_test::wasm_bindgen_test;
 
 fn file(bytes: &[u8]) -> web_sys::File {
@@ -12,6 +12,20 @@ async fn a_file_is_read_however_it_was_saved() {
     let utf16: Vec<u8> = [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     for bytes in [text.as_bytes(), &utf16] {
         assert_eq!(read_file(file(bytes), 1 << 20).await.as_deref(), Ok(text));
+    }
+}
+
+#[wasm_bindgen_test]
+async fn a_script_keeps_its_byte_order_mark() {
+    let cases: [(&[u8], &str); 5] = [
+        (b"", ""),
+        (b"#", "#"),
+        (b"\xef\xbb\xbf#", "\u{feff}#"),
+        (b"\xff\xfe#\0", "\u{feff}#"),
+        (b"\xfe\xff\0#", "\u{feff}#"),
+    ];
+    for (bytes, text) in cases {
+        assert_eq!(read_script(file(bytes), 1 << 20).await.as_deref(), Ok(text));
     }
 }
 

@@ -28,7 +28,7 @@ pub fn open_file(event: &Event) {
     let Some(file) = platform::chosen_file(event) else { return };
     spawn_local(async move {
         let name = file.name();
-        match platform::read_file(file, MAX_SCRIPT_BYTES).await {
+        match platform::read_script(file, MAX_SCRIPT_BYTES).await {
             Ok(text) if text.trim_ascii().is_empty() => app().complain(&format!("{name} is empty.")),
             Ok(text) if text.contains('\0') => {
                 app().complain(&format!("{name} is not a text file, so it cannot be a script."))
@@ -41,7 +41,8 @@ pub fn open_file(event: &Event) {
 
 /// The answers that the user pinned were about the old script, so they go with it.
 pub fn replace(script: String, done: String) {
-    app().open_and_say(Draft { script, pins: Vec::new(), unread: false, ..app().copy() }, done);
+    let unread = app().draft.peek().draws_on_a_link();
+    app().open_and_say(Draft { script, pins: Vec::new(), unread, ..app().copy() }, done);
 }
 
 fn within(event: &Event, selector: &str) -> bool {

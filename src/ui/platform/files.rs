@@ -1,6 +1,7 @@
 //! Text in and out: opened and dropped files, downloads and the clipboard.
 
-use gloo::file::{Blob, ObjectUrl, futures::read_as_text};
+use gloo::file::futures::{read_as_bytes, read_as_text};
+use gloo::file::{Blob, ObjectUrl};
 use leptos::prelude::{document, window};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
@@ -26,6 +27,14 @@ pub async fn read_file(file: File, limit: usize) -> Result<String, String> {
     }
     let blob = Blob::from(web_sys::Blob::from(file));
     read_as_text(&blob).await.map_err(|_| format!("The browser could not read {name}."))
+}
+
+/// Like [`read_file`], but text from a file with a byte-order mark starts with one, since sbatch refuses such a script.
+pub async fn read_script(file: File, limit: usize) -> Result<String, String> {
+    let start = Blob::from(web_sys::Blob::from(file.clone())).slice(0, 3);
+    let start = read_as_bytes(&start).await.unwrap_or_default();
+    let is_marked = matches!(start[..], [0xef, 0xbb, 0xbf] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    Ok(format!("{}{}", if is_marked { "\u{feff}" } else { "" }, read_file(file, limit).await?))
 }
 
 pub fn download(name: &str, text: &str) {

@@ -6,7 +6,7 @@ mod host;
 pub mod storage;
 
 pub use address::{forget_how_opened, page_and_fragment, query};
-pub use files::{chosen_file, copy, download, read_file};
+pub use files::{chosen_file, copy, download, read_file, read_script};
 pub use host::{is_packed, keep_for_rescue, offline_copy, ready, recode, site_file, site_url};
 
 /// Seconds since 1970.
