@@ -33,7 +33,7 @@ impl Reader {
             required: self.nodes_in(job.get("ReqNodeList")),
             excluded: self.nodes_in(job.get("ExcNodeList")),
             sharing: match job.get("Exclusive").ok_or_else(|| job.get("OverSubscribe").or_else(|| job.get("Shared"))) {
-                Ok("NODE" | "TOPO") | Err(Some("NO" | "0" | "EXCLUSIVE" | "TOPO")) => Sharing::Exclusive,
+                Ok("NODE") | Err(Some("NO" | "0" | "EXCLUSIVE")) => Sharing::Exclusive,
                 Ok("USER") | Err(Some("USER")) => Sharing::User,
                 _ => Sharing::Shared,
             },

@@ -178,9 +178,7 @@ impl Rule {
             Scope::Minimum => [by, "Min", what].concat(),
             Scope::Job => [by, "Max", what, "PerJob", limit].concat(),
             Scope::Node => [by, "Max", what, "PerNode"].concat(),
-            Scope::Account if what == "Node" || what == "Cpu" || what.contains("Job") => {
-                ["Max", what, "PerAccount", if what == "Jobs" || what == "SubmitJob" { "" } else { limit }].concat()
-            }
+            Scope::Account if what == "SubmitJob" => "MaxSubmitJobsPerAccount".into(),
             Scope::Account => ["Max", what, "PerAccount"].concat(),
             Scope::User if self.of_qos => [by, "Max", what, "PerUser", limit].concat(),
             Scope::User => [by, "Max", what, limit].concat(),

@@ -159,7 +159,7 @@ def write_configuration(cluster: Cluster) -> None:
         "slurm.conf": lines + [node_line(index, node) for index, node in enumerate(cluster.nodes)] + cluster.conf,
         "gres.conf": [line for node in cluster.nodes for line in gres_lines(node)],
         "topology.conf": cluster.topology,
-        "cgroup.conf": ["CgroupPlugin=disabled"],
+        "cgroup.conf": ["CgroupPlugin=disabled" if "22.05" not in out("slurmd -V") else ""],
     }
     for name, content in files.items():
         (ETC / name).write_text("\n".join(content) + "\n")

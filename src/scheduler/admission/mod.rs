@@ -12,7 +12,7 @@ use super::limits::Size;
 use super::placement::has_nodes;
 use super::{Cause, LimitHit, Measure, Refusal, Scene, Scope, Submission, limits, terms};
 use crate::cluster::policy::{self, Level};
-use crate::cluster::{Cluster, Job, Origin, User};
+use crate::cluster::{Cluster, Job, Origin, PreemptType, Request, User};
 use crate::script::{ArraySpec, Constraint, Dependency, DependencyKind, FaultKind, Flag, Options, Script};
 use crate::units::sort_by_key;
 use describe::{association, describe};
@@ -23,6 +23,7 @@ type Checked = Result<(), Box<Refusal>>;
 
 const BAD_ACCOUNT: &str = "Invalid account or account/partition combination specified";
 const BAD_QOS: &str = "Invalid qos specification";
+const BAD_TIME: &str = "Requested time limit is invalid (missing or exceeds some limit)";
 const BAD_NODE: &str = "Invalid node name specified";
 
 /// Takes a script through sbatch, the site's rules and the controller.
@@ -32,7 +33,7 @@ pub fn submit(scene: &Scene, script: &Script, user: &User) -> Submission {
     let mut faults = [&script.faults[..], &bad_values].concat();
     sort_by_key(&mut faults, |fault| match fault.kind {
         FaultKind::Conflict(_) => (3, 0),
-
+        FaultKind::BadValue(Flag::Hint) => (3, -1),
         FaultKind::UnmatchedQuote => (1, 0),
         FaultKind::Empty
         | FaultKind::ByteOrderMark
@@ -74,7 +75,14 @@ fn admit(scene: &Scene, options: &Options, user: &User, job: &mut Job) -> Checke
     let entry = Entry::new(scene.world(), job.clone());
     check_limits(scene, &entry)?;
     check_references(scene, options, job)?;
-    check_fit(scene, &entry)
+    match &job.request.prefer {
+        None => check_fit(scene, &entry),
+        // Slurm tests a preference as if it were the constraint.
+        Some(prefer) => {
+            let request = Request { constraint: Some(prefer.clone()), prefer: None, ..job.request.clone() };
+            check_fit(scene, &Entry::new(scene.world(), Job { request, ..job.clone() }))
+        }
+    }
 }
 
 /// Devices, features, nodes and partitions that the cluster must know.
@@ -135,6 +143,21 @@ fn check_extras(scene: &Scene, options: &Options, job: &Job) -> Checked {
     let limit = terms(scene.cluster(), job, job.partitions[0]).time;
     let message = "Invalid time-min specification (exceeds job's time or other limits)";
     require(job.request.min_time.is_none_or(|least| least <= limit), Flag::TimeMin, message)?;
+    let clock = if let Origin::Captured { clock } = scene.queue().origin { clock } else { None };
+    let shortest = job.request.min_time.unwrap_or(limit).seconds();
+    // Without the cluster's clock, only a deadline that counts from now can be judged.
+    let judged = clock.is_some() || options.text(Flag::Deadline).is_some_and(|text| text.starts_with("now"));
+    require(!judged || options.deadline(clock).is_none_or(|left| left >= shortest), Flag::Deadline, BAD_TIME)?;
+    let on_preemption = options
+        .text(Flag::Signal)
+        .and_then(|signal| signal.split_once(':'))
+        .is_some_and(|(whom, _)| whom.contains(['R', 'r']));
+    let preempts = scene.cluster().config.preempt_type != PreemptType::None;
+    require(!on_preemption || preempts, Flag::Signal, "Preemption is required but is disabled on this system")?;
+    let constrained = |name: &str| job.request.constraint.iter().flat_map(Constraint::names).any(|known| known == name);
+    let subset = |text| Constraint::parse(text).is_some_and(|batch| batch.names().all(constrained));
+    let message = "Job --batch option is invalid or not a subset of --constraint";
+    require(options.text(Flag::Batch).is_none_or(subset), Flag::Batch, message)?;
     require(!options.has(Flag::Reboot), Flag::Reboot, "Access/permission denied")
 }
 
@@ -200,14 +223,18 @@ fn check_references(scene: &Scene, options: &Options, job: &Job) -> Checked {
 }
 
 /// Whether the empty cluster could hold the job. Slurm skips this for a job that a count or time limit holds back,
-/// or whose account the partition turns away.
+/// whose account or QOS the partition turns away, or that names a node that is out of service.
 fn check_fit(scene: &Scene, entry: &Entry) -> Checked {
     let (world, cluster) = (scene.world(), &**scene.cluster());
     let bids = || (0..entry.job().partitions.len()).map(|choice| entry.bid(world, choice));
     for bid in bids() {
         let hit = scene.state().limit_hit(entry, bid, Size::Asked(&bid.demand.terms));
         let part = &cluster.partitions[bid.demand.partition];
+        let named = &bid.demand.required;
+        let out_of_service = named.iter().any(|&node| !scene.state().up.contains(node));
         if !part.accounts.allows(&entry.job().account)
+            || entry.job().qos.is_some_and(|qos| !part.job_qos.allows(&cluster.qos[qos].name))
+            || (out_of_service && named.iter().all(|&node| bid.candidates.contains(node)))
             || hit.is_some_and(|hit| !matches!(hit.measure, Measure::Resource(_)))
             || has_nodes(cluster, &bid.demand, &world.idle, &world.members[bid.demand.partition])
         {

@@ -1,6 +1,6 @@
 //! Which partitions take a job: access and the partition's own limits.
 
-use super::{BAD_ACCOUNT, BAD_QOS, Checked, refusal};
+use super::{BAD_ACCOUNT, BAD_QOS, BAD_TIME, Checked, refusal};
 use crate::cluster::{Cluster, Enforce, Job, Partition, PartitionId, PartitionState, User};
 use crate::scheduler::{Cause, PartitionBar, Scene, Terms, ideal_run, terms};
 use crate::script::Memory;
@@ -36,7 +36,7 @@ pub(in crate::scheduler) fn limit_bar(
     let as_written = request.tasks.unwrap_or(1).saturating_mul(request.cpus_per_task.unwrap_or(1));
     let (wanted, mut cpus) = (if terms.cpus_raised { as_written } else { terms.cpus }, 0u32);
     let enough_cpus = |&node: &usize| {
-        cpus = cpus.saturating_add(cluster.kind_of(node).cpus());
+        cpus = cpus.saturating_add(cluster.kind_of(node).cpus().min(part.max_cpus_per_node.unwrap_or(u32::MAX)));
         cpus >= wanted
     };
     let node_memory = match terms.memory {
@@ -49,7 +49,7 @@ pub(in crate::scheduler) fn limit_bar(
         PartitionBar::Cpus
     } else if terms.min_nodes as usize > part.nodes.len()
         || part.max_nodes.is_some_and(|most| most_nodes > most)
-        || request.max_nodes.is_some_and(|most| most < part.min_nodes)
+        || request.max_nodes.or(request.tasks).unwrap_or(request.min_nodes) < part.min_nodes
     {
         PartitionBar::Nodes
     } else if request.required.iter().any(|node| part.nodes.binary_search(node).is_err()) {
@@ -116,7 +116,7 @@ pub(super) fn check_partitions(scene: &Scene, routed: bool, user: &User, job: &m
         PartitionBar::Cpus => "More processors requested than permitted",
         PartitionBar::Nodes => "Node count specification invalid",
         PartitionBar::RequiredNodes => "Requested nodes not in this partition",
-        PartitionBar::Time => "Requested time limit is invalid (missing or exceeds some limit)",
+        PartitionBar::Time => BAD_TIME,
         PartitionBar::Memory => "Memory required by task is not available",
         PartitionBar::NeedsReservation => "Access/permission denied",
     };

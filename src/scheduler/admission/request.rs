@@ -48,6 +48,9 @@ pub(super) fn request(cluster: &Cluster, options: &Options) -> Request {
         ..Request::default()
     };
     count_nodes_and_tasks(&mut request, options);
+    if request.tasks.is_none() && options.has(Flag::ExtraNodeInfo) {
+        request.tasks = Some((0..3).filter_map(layout).fold(request.min_nodes, u32::saturating_mul));
+    }
     request
 }
 
@@ -90,10 +93,10 @@ fn count_nodes_and_tasks(request: &mut Request, options: &Options) {
     };
     let per_gpu = options.count(Flag::NtasksPerGpu);
     let all_gpus = gpu.total.max(gpu.per_node.saturating_mul(least));
-    let tasks = request.tasks.or(quotient(gpu.total, gpu.per_task));
-    let tasks = tasks.or(per_gpu.map(|each| each.saturating_mul(all_gpus)).filter(|&tasks| tasks > 0));
+    let for_gpus = per_gpu.map(|each| each.saturating_mul(all_gpus)).filter(|&tasks| tasks > 0);
+    let tasks = for_gpus.or(request.tasks).or(quotient(gpu.total, gpu.per_task));
     if let Some(tasks) = tasks {
-        if let (Some(each), None) = (request.tasks_per_node, most) {
+        if let (Some(each), None, true) = (request.tasks_per_node, most, request.required.is_empty()) {
             least = least.max(tasks.div_ceil(each));
         }
         if most.is_none() && request.required.len() > tasks as usize {

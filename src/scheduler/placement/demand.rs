@@ -4,6 +4,7 @@ use super::{Holder, Offer, Usage};
 use crate::cluster::{Cluster, GpuRequest, Job, NodeId, NodeKind, PartitionId};
 use crate::scheduler::{Terms, terms};
 use crate::script::{Constraint, Features, Memory};
+use crate::units::{Mib, Version};
 
 #[derive(Debug)]
 pub(in crate::scheduler) struct Demand {
@@ -18,6 +19,8 @@ pub(in crate::scheduler) struct Demand {
     pub kept_cpus: u32,
     /// The `-c` that `srun` sees.
     pub step_cpus: Option<u32>,
+    /// What each usable GPU needs. The default counts here even for a job that gives its memory another way.
+    pub memory_per_gpu: Option<Mib>,
     /// The number of nodes that the job would like.
     pub aim: u32,
     pub max_nodes: u32,
@@ -86,14 +89,23 @@ impl Demand {
         let (pool, required) =
             if is_pool { (request.required.clone(), Vec::new()) } else { (Vec::new(), request.required.clone()) };
         let task_floor = request.tasks_per_node.unwrap_or(1).saturating_mul(terms.cpus_per_task);
+        let inherits = !(Version(22, 5)..Version(23, 11)).contains(&cluster.config.version);
         let mut demand = Self {
             partition,
             holder: Holder { user, sharing: terms.sharing, capped: part.max_cpus_per_node.is_some() },
             tasks: request.tasks,
             tasks_per_node: request.tasks_per_node,
             least_tasks,
-            kept_cpus: if request.min_node_cpus > task_floor { request.min_node_cpus } else { 0 },
-            step_cpus: request.cpus_per_task.map(|_| terms.cpus_per_task),
+            kept_cpus: if request.min_node_cpus > task_floor && request.tasks.is_none() {
+                request.min_node_cpus
+            } else {
+                0
+            },
+            step_cpus: request.cpus_per_task.filter(|_| inherits).map(|_| terms.cpus_per_task),
+            memory_per_gpu: match terms.memory {
+                Memory::PerGpu(each) => Some(each),
+                _ => part.default_memory_per_gpu.or(cluster.config.default_memory_per_gpu),
+            },
             aim: if aims_high && max_nodes < u32::MAX { max_nodes } else { terms.min_nodes },
             max_nodes,
             gpu,

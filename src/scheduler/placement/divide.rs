@@ -4,7 +4,7 @@ use super::offer::{free_cores, gpus_near};
 use super::{Demand, Offer, Usage};
 use crate::cluster::{Cluster, MAX_SOCKETS, NodeKind, Share};
 use crate::script::{Memory, Sharing};
-use crate::units::Mib;
+use crate::units::{Mib, Version};
 
 pub(super) fn divide(cluster: &Cluster, demand: &Demand, usage: &[Usage], picks: &[Offer]) -> Option<Vec<Share>> {
     let tasks = allocate_tasks(cluster, demand, picks)?;
@@ -19,6 +19,10 @@ pub(super) fn divide(cluster: &Cluster, demand: &Demand, usage: &[Usage], picks:
         };
         gpus_left = gpus_left.saturating_sub(gpus);
         shares.push(share(cluster, demand, &usage[pick.node], pick, tasks, gpus)?);
+    }
+    if demand.terms.memory == Memory::All && cluster.config.version < Version(22, 5) {
+        let smallest = shares.iter().map(|share| share.memory).min()?;
+        shares.iter_mut().for_each(|share| share.memory = smallest);
     }
     launch_tasks(cluster, demand, &mut shares);
     Some(shares)
@@ -46,6 +50,11 @@ fn deal(counts: &mut [u32], rooms: &[u32], total: u32, step: &dyn Fn(usize) -> u
 
 fn allocate_tasks(cluster: &Cluster, demand: &Demand, picks: &[Offer]) -> Option<Vec<u32>> {
     let (each, nodes) = (demand.terms.cpus_per_task, picks.len() as u32);
+    // Slurm accepts these two kinds of job, and then never finds room for a second task on a node.
+    let single = (demand.overcommit && each > 1) || (!demand.counted.is_empty() && demand.tasks_per_node.is_none());
+    if single && demand.tasks.is_some_and(|tasks| tasks > nodes) {
+        return None;
+    }
     let total = match (demand.tasks, demand.tasks_per_node) {
         _ if demand.overcommit => nodes,
         (Some(tasks), Some(per_node)) if tasks == per_node.saturating_mul(demand.terms.min_nodes) => per_node * nodes,
@@ -69,7 +78,13 @@ fn share(cluster: &Cluster, demand: &Demand, usage: &Usage, pick: &Offer, tasks:
     if exclusive {
         (cpus, share.cores, share.gpus) = (fit.cores * fit.core_cpus, free, kind.gpu_mask(None));
     } else {
-        share.gpus = pick_gpus(kind, &free, fit.gpu_mask & !usage.gpus, gpus)?;
+        let mut free_gpus = fit.gpu_mask & !usage.gpus;
+        if demand.bind_to_gpus && gpus > 0 {
+            let (cores, near) = demand.bound_sockets(kind, free.map(u32::from), free_gpus);
+            (free, free_gpus) = (cores.map(|cores| cores as u16), near);
+            cpus = cpus.max(bound_cpus(demand, &cores, fit.core_cpus));
+        }
+        share.gpus = pick_gpus(kind, &free, free_gpus, gpus)?;
         for (model, count) in &demand.other_gpus {
             share.gpus |= pick_gpus(kind, &free, kind.gpu_mask(model.as_deref()) & !usage.gpus & !share.gpus, *count)?;
         }
@@ -89,6 +104,14 @@ fn share(cluster: &Cluster, demand: &Demand, usage: &Usage, pick: &Offer, tasks:
     };
     let free_memory = Mib(kind.memory.0.saturating_sub(usage.memory));
     (share.memory <= free_memory || !cluster.config.tracks_memory).then_some(share)
+}
+
+/// Enforced binding takes the GPUs' sockets whole, or just a core of each if the node's tasks or CPUs are fixed.
+fn bound_cpus(demand: &Demand, cores: &[u32], core_cpus: u32) -> u32 {
+    let one_node = demand.tasks.is_some() && demand.max_nodes == 1;
+    let fixed = one_node || demand.tasks_per_node.is_some() || demand.terms.cpus_per_gpu.is_some();
+    let sockets = cores.iter().filter(|&&cores| cores > 0).count() as u32;
+    if fixed { sockets.saturating_sub(1) * core_cpus + 1 } else { cores.iter().sum::<u32>() * core_cpus }
 }
 
 /// The lowest free GPUs, those beside a free core first.

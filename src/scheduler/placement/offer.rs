@@ -13,13 +13,13 @@ pub(in crate::scheduler) struct Offer {
     /// Stays what the node offered when `gpus` is cut down to what it contributes.
     pub offered_gpus: u32,
     pub threads: u32,
-    /// Lower is better: awake before asleep, then by weight, then most usable GPUs.
+    /// Lower is better: awake before asleep, then by weight, then least loaded (`LLN`), then most usable GPUs.
     pub rank: i64,
     /// Free usable CPUs and GPUs. After a failed attempt the smallest node is forgotten.
     pub size: u32,
 }
 
-const ASLEEP: i64 = 1 << 48;
+const ASLEEP: i64 = 1 << 56;
 
 impl Demand {
     #[inline]
@@ -39,10 +39,11 @@ impl Demand {
             return None;
         }
         let mut cpus = self.free_cpus(cluster, kind, fit, usage, &mut free_gpus);
-        if cpus < terms.node_cpus {
+        let exclusive = terms.sharing == Sharing::Exclusive;
+        let capped = self.holder.capped && cpus < fit.cores * fit.core_cpus;
+        if cpus < terms.node_cpus || (exclusive && capped) {
             return None;
         }
-        let exclusive = terms.sharing == Sharing::Exclusive;
         let taken = if cluster.config.tracks_memory { usage.memory } else { 0 };
         let memory = kind.memory.0.saturating_sub(taken);
         let affordable = |each: u64| memory.checked_div(each).map_or(u32::MAX, |count| count.min(1 << 30) as u32);
@@ -61,13 +62,14 @@ impl Demand {
         if cpus < self.least_cpus() {
             return None;
         }
+        let load = if self.least_loaded { (usage.cores * 255).div_ceil(fit.cores.max(1)).min(255) } else { 0 };
         let mut offer = Offer {
             node: 0,
             cpus,
             gpus: 0,
             offered_gpus: 0,
             threads: kind.threads,
-            rank: i64::from(kind.weight) << 8,
+            rank: (i64::from(kind.weight) << 16) + i64::from(load << 8),
             size: cpus,
         };
         let Some(gpu) = &self.gpu else {
@@ -80,7 +82,7 @@ impl Demand {
         let lacks = |(model, count): &(Option<String>, u32)| {
             (kind.gpu_mask(model.as_deref()) & !usage.gpus).count_ones() < *count
         };
-        let by_memory = if let Memory::PerGpu(each) = terms.memory { affordable(each.0) } else { u32::MAX };
+        let by_memory = self.memory_per_gpu.map_or(u32::MAX, |each| affordable(each.0));
         let by_cpus = terms.cpus_per_gpu.map_or(u32::MAX, |each| cpus / each);
         let free = free_gpus.count_ones().min(by_memory).min(by_cpus);
         let usable = free.min(if gpu.per_node > 0 { gpu.per_node } else { gpu.total.max(1) });
@@ -109,14 +111,31 @@ impl Demand {
             let mut free =
                 free_cores(kind, usage).map(|cores| u32::from(cores).min(fit.cores_per_socket.unwrap_or(u32::MAX)));
             if self.bind_to_gpus && self.gpu.is_some() {
-                let near: [u64; MAX_SOCKETS] = std::array::from_fn(|socket| gpus_near(kind, socket) & *gpus);
-                *gpus = near.iter().zip(free).filter(|(_, cores)| *cores > 0).fold(0, |all, (near, _)| all | near);
-                free = std::array::from_fn(|socket| if near[socket] == 0 { 0 } else { free[socket] });
+                (free, *gpus) = self.bound_sockets(kind, free, *gpus);
             }
             cores = cores.min(free.iter().sum());
         }
         let cap = cluster.partitions[self.partition].max_cpus_per_node;
         (cores * fit.core_cpus).min(cap.map_or(u32::MAX, |cap| cap.saturating_sub(usage.capped_cpus)))
+    }
+
+    /// Under enforced binding: the free cores and GPUs of the fewest sockets that have the job's GPUs.
+    pub(super) fn bound_sockets(
+        &self,
+        kind: &NodeKind,
+        mut free: [u32; MAX_SOCKETS],
+        gpus: u64,
+    ) -> ([u32; MAX_SOCKETS], u64) {
+        let wanted = self.gpu.as_ref().map_or(0, |gpu| if gpu.per_node > 0 { gpu.per_node } else { gpu.total });
+        let (mut cores, mut near) = ([0; MAX_SOCKETS], 0u64);
+        let bound = kind.gpus.iter().any(|set| !set.sockets.is_empty());
+        while near.count_ones() < wanted || !bound {
+            let open = (0..MAX_SOCKETS).filter(|&socket| free[socket] > 0 && gpus_near(kind, socket) & gpus != 0);
+            let Some(socket) = open.min_by_key(|&socket| u32::MAX - free[socket]) else { break };
+            cores[socket] = std::mem::take(&mut free[socket]);
+            near |= gpus_near(kind, socket) & gpus;
+        }
+        (cores, near)
     }
 
     /// A GPU job is offered only the CPUs of the tasks that the node could run.

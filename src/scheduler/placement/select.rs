@@ -95,8 +95,7 @@ pub(super) fn select(
         let spare = || offers.iter().filter(|offer| !is_required(offer));
         if demand.spread || demand.least_loaded {
             let mut spare: Vec<&Offer> = spare().collect();
-            let free = |offer: &Offer| (i64::from(offer.size) << 20) / i64::from(cluster.kind_of(offer.node).cpus());
-            sort_by_key(&mut spare, |offer| (offer.rank, if demand.spread { 0 } else { -free(offer) }));
+            sort_by_key(&mut spare, |offer| (offer.rank, 0));
             picking.take_in_order(&mut spare.into_iter());
         } else if cluster.switches.is_empty() || demand.contiguous {
             stretches::pick(&mut picking, &offers, required);

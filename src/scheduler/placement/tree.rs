@@ -30,7 +30,8 @@ pub(super) fn pick(picking: &mut Picking, switches: &[Switch], offers: &[Offer])
                 let joined = |top: &&Switch| holds_picks(top, &picking.picks) > 0 && top.nodes.contains(&leaf.nodes[0]);
                 let distance = switches.iter().filter(joined).map(|top| top.level).min();
                 let nodes = offers.len() as i64;
-                (distance, if picking.covered_by_all(offers) { (false, nodes) } else { (true, -nodes) })
+                let enough = picking.covered_by_all(offers) && nodes >= picking.short_of(picking.demand.aim);
+                (distance, if enough { (false, nodes) } else { (true, -nodes) })
             };
             let Some((index, _)) = leaves.iter().enumerate().min_by_key(|(_, leaf)| order(leaf)) else { break };
             picking.take_in_order(&mut leaves.remove(index).1.iter());

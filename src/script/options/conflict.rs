@@ -41,6 +41,9 @@ impl Options {
             (Flag::CpusPerGpu, "--cpus-per-task, --tres-per-task=cpu:#, and --cpus-per-gpu are mutually exclusive")
         } else if self.has(Flag::GpusPerNode) && self.gpu_count(Flag::Gres) > 0 && version >= Version(26, 5) {
             (Flag::GpusPerNode, "Invalid generic resource (gres) specification")
+        } else if self.text(Flag::GresFlags).is_some_and(|flags| flags.contains("enforce") && flags.contains("disable"))
+        {
+            (Flag::GresFlags, "Invalid --gres-flags combo: disable-binding and enforce-binding are mutually exclusive.")
         } else if self.text(Flag::Nodelist).is_some_and(|list| list.contains('[') && !list.contains(']')) {
             (Flag::Nodelist, "Invalid node list specified")
         } else if self.text(Flag::Distribution) == Some("arbitrary")
@@ -77,7 +80,7 @@ impl Options {
                  specification"
                     .into(),
             ),
-            (_, _, Some(Memory::PerGpu(Mib(mib @ 1..))), _) => (Flag::MemPerGpu, unused("mem", mib)),
+            (_, _, Some(Memory::PerGpu(Mib(mib))), _) => (Flag::MemPerGpu, unused("mem", mib)),
             (.., Some(cpus)) => (Flag::CpusPerGpu, unused("cpus", cpus.into())),
             _ => return None,
         })

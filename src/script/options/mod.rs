@@ -103,8 +103,17 @@ impl Options {
 
     /// How long `--begin` holds the job back. `clock` is the cluster's wall clock, in seconds since 1970.
     pub fn begin(&self, clock: Option<i64>) -> Option<Seconds> {
+        self.until(Flag::Begin, clock)
+    }
+
+    /// How long it is until `--deadline`.
+    pub fn deadline(&self, clock: Option<i64>) -> Option<Seconds> {
+        self.until(Flag::Deadline, clock)
+    }
+
+    fn until(&self, flag: Flag, clock: Option<i64>) -> Option<Seconds> {
         let now = clock.unwrap_or(ASSUMED_CLOCK);
-        Some((moment::parse(self.text(Flag::Begin)?, now)? - now).max(0))
+        Some((moment::parse(self.text(flag)?, now)? - now).max(0))
     }
 
     pub fn memory(&self) -> Option<Memory> {
@@ -112,13 +121,13 @@ impl Options {
         let memory = amount(Flag::Mem)
             .map(Memory::PerNode)
             .or_else(|| amount(Flag::MemPerCpu).map(Memory::PerCpu))
-            .or_else(|| amount(Flag::MemPerGpu).map(Memory::PerGpu))?;
+            .or_else(|| amount(Flag::MemPerGpu).filter(|mib| mib.0 > 0).map(Memory::PerGpu))?;
         Some(if matches!(memory, Memory::PerNode(Mib(0)) | Memory::PerCpu(Mib(0))) { Memory::All } else { memory })
     }
 
     pub fn sharing(&self) -> Sharing {
         match self.text(Flag::Exclusive).map(str::to_ascii_lowercase).as_deref() {
-            None | Some("mcs" | "oversubscribe") => Sharing::Shared,
+            None | Some("mcs" | "oversubscribe" | "topo") => Sharing::Shared,
             Some("user") => Sharing::User,
             Some(_) => Sharing::Exclusive,
         }

@@ -11,7 +11,8 @@ const SIGNALS: &str = "HUP INT QUIT ABRT KILL PIPE ALRM TERM USR1 USR2 CHLD URG 
 
 pub(super) fn check(flag: Flag, value: &str) -> Result<(), String> {
     use Flag::*;
-    let all_of = |words: &str| value.split(',').all(|item| one_of(words, item.split(':').next().unwrap_or("")));
+    // An item may have a list of its own after a colon, which runs to the end.
+    let all_of = |words: &str| value.split(':').next().unwrap_or("").split(',').all(|item| one_of(words, item));
     let unless = |valid: bool, message: String| if valid { Ok(()) } else { Err(message) };
     let valid = match flag {
         Ntasks | CpusPerTask | NtasksPerNode | NtasksPerCore | NtasksPerSocket | NtasksPerGpu | CpusPerGpu
