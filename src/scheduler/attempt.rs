@@ -6,7 +6,7 @@ use super::placement::{NodeSet, has_nodes, place};
 use super::preemption::Eviction;
 use super::state::{Active, State, Visit};
 use super::{LimitHit, Measure, Reason, Scope, Start};
-use crate::cluster::{NodeId, NodeState, Reservation, Resource, Run, Share};
+use crate::cluster::{NodeId, NodeState, PreemptType, Reservation, Resource, Run, Share};
 use crate::script::Sharing;
 use crate::units::Seconds;
 use std::rc::Rc;
@@ -29,6 +29,10 @@ impl State {
     pub fn obstacle(&self, entry: &Entry, visit: &mut Visit, left: &NodeSet) -> Reason {
         match self.nodes_to_try(entry, entry.bid(&self.world, visit.choice), left) {
             Ok(allowed) => self.reason_to_wait(entry, visit, &allowed),
+            Err(Reason::NodesTaken) => {
+                let bid = entry.bid(&self.world, visit.choice);
+                self.unavailable(entry, bid, &self.allowed(entry, bid, left, self.now, bid.demand.terms.time.seconds()))
+            }
             Err(reason) => reason,
         }
     }
@@ -61,7 +65,8 @@ impl State {
         let suits = |node: &NodeId| demand.offer(cluster, *node, &self.world.idle[*node]).is_some();
         let concerned = if demand.required.is_empty() { nodes } else { &demand.required };
         let down = |node: &NodeId| self.queue.node(*node).state == NodeState::Down;
-        let down: Vec<NodeId> = concerned.iter().copied().filter(down).filter(suits).collect();
+        let named = !demand.required.is_empty();
+        let down: Vec<NodeId> = concerned.iter().copied().filter(down).filter(|node| named || suits(node)).collect();
         let mut reservations = self.in_the_way(entry, self.now, demand.terms.time.seconds());
         let blocks = |node: NodeId| {
             self.usage[node].exclusive_jobs > 0
@@ -74,7 +79,10 @@ impl State {
             Reason::Maintenance
         } else if !down.is_empty() {
             Reason::NodesDown(cluster.host_list(&down))
-        } else if demand.required.is_empty() && !bid.preempts && allowed.iter().any(blocks) {
+        } else if demand.required.is_empty()
+            && cluster.config.preempt_type == PreemptType::None
+            && allowed.iter().any(blocks)
+        {
             Reason::Resources
         } else {
             Reason::NodesNotAvailable

@@ -2,7 +2,7 @@
 
 use super::world::World;
 use super::{LimitHit, Measure, Scope, Terms};
-use crate::cluster::{Cluster, Job, Limits, Partition, PartitionId, Qos, Resource, Share, Tres};
+use crate::cluster::{Association, Cluster, Job, Limits, Partition, PartitionId, Qos, Resource, Share, Tres};
 use crate::script::Memory;
 use crate::units::Minutes;
 
@@ -54,7 +54,11 @@ pub(super) fn caps(cluster: &Cluster, job: &Job, partition: PartitionId) -> (Opt
         all.find(|(resource, _)| *resource == Resource::Nodes).map(|(_, most)| u32::try_from(*most).unwrap_or(u32::MAX))
     };
     let most = [nodes(|l| &l.per_job), nodes(|l| &l.per_user), nodes(|l| &l.per_account), nodes(|l| &l.group)];
-    (qos_in_force(cluster, job, partition).find_map(|qos| qos.limits.max_wall), most.into_iter().flatten().min())
+    let own = |known: &&Association| known.account == job.account && known.user.as_ref() == Some(&job.user);
+    // Only a job without a time needs the search for its association.
+    let of_association = || job.request.time.is_none().then(|| cluster.associations.iter().find(own))??.limits.max_wall;
+    let wall = qos_in_force(cluster, job, partition).find_map(|qos| qos.limits.max_wall);
+    (wall.or_else(of_association), most.into_iter().flatten().min())
 }
 
 pub(super) fn rules(world: &World, job: &Job, partition: PartitionId) -> Vec<Rule> {

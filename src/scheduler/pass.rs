@@ -47,7 +47,7 @@ impl Closings {
     pub fn after(&mut self, state: &State, turn: Turn, bid: &Bid, reason: &Reason) {
         let demand = &bid.demand;
         if matches!(reason, Reason::Resources | Reason::NodesTaken) {
-            let named = demand.required.len() >= demand.terms.min_nodes as usize;
+            let named = *reason == Reason::Resources && demand.required.len() >= demand.terms.min_nodes as usize;
             self.close(
                 state,
                 turn,

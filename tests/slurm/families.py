@@ -7,10 +7,11 @@ from pathlib import Path
 from random import Random
 
 from ask import LAUNCH, Scene
-from cluster import Cluster, Node
 from plan import USERS, Plan, add_partitions, hardware, names
-from profiles import SHIPPED, scaled_down
 from workload import Workload
+
+from cluster import Cluster, Node
+from profiles import SHIPPED, scaled_down
 
 
 def idle(draw: Random) -> Plan:

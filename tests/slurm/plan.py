@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from random import Random
 
 from ask import Scene
-from cluster import Cluster, Node
 from workload import Workload
+
+from cluster import Cluster, Node
 
 PROCESSORS = ["haswell", "skylake", "icelake"]
 GPUS = ["p100", "v100", "a100", "l40s", "h200"]
@@ -49,7 +50,9 @@ def hardware(draw: Random) -> Plan:
         gpus = {models.pop(): draw.choice([2, 4, 8])} if letter in "gh" else {}
         features = [draw.choice(PROCESSORS), *["avx512"] * draw.randint(0, 1), *gpus, *["bigmem"] * (letter == "m")]
         for index in range(1, count + 1):
-            nodes.append(Node(f"{letter}{index:02}", 2, cores, threads, memory, gpus, features, weight if weighted else 1))
+            nodes.append(
+                Node(f"{letter}{index:02}", 2, cores, threads, memory, gpus, features, weight if weighted else 1)
+            )
     conf = [
         f"SelectTypeParameters={draw.choice(['CR_Core_Memory'] * 3 + ['CR_CPU_Memory'])}",
         f"DefMemPerCPU={draw.choice([1000, 1024, 1750])}",

@@ -64,7 +64,11 @@ class Workload:
         if gpus and self.chance(22):
             return {"mem-per-gpu": pick(["4G", "8G"])}
         amounts = ["2000", "4G", "16G", "16384", "0", node.memory_mb, f"{self.draw.randint(4, node.memory_mb // 900)}G"]
-        forms: list[Options] = [{}, {"mem": pick(amounts)}, {"mem-per-cpu": pick(["500", "1G", 1750, "2G", 3800, "8G"])}]
+        forms: list[Options] = [
+            {},
+            {"mem": pick(amounts)},
+            {"mem-per-cpu": pick(["500", "1G", 1750, "2G", 3800, "8G"])},
+        ]
         return pick(forms)
 
     def placing(self, node: Node, nodes: list[Node]) -> Options:
@@ -123,7 +127,10 @@ class Workload:
         """Other people's jobs. Their limits are multiples of 20 minutes, so that no two ends nearly coincide."""
         jobs = []
         for _ in range(count):
-            options = self.request() | {"time": 20 * self.draw.randint(3, 60), "job-name": repr(self.draw.choice(NAMES))}
+            options = self.request() | {
+                "time": 20 * self.draw.randint(3, 60),
+                "job-name": repr(self.draw.choice(NAMES)),
+            }
             extra = [self.draw.choice(extras)] if extras and self.chance(20) else []
             jobs.append((self.draw.choice(["bob", "bob", "cy", "cy", "ada"]), " ".join(spelled(options) + extra)))
         return jobs

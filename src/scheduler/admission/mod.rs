@@ -32,9 +32,11 @@ pub fn submit(scene: &Scene, script: &Script, user: &User) -> Submission {
     let (mut options, bad_values) = Options::read(script, cluster.config.version);
     let mut faults = [&script.faults[..], &bad_values].concat();
     sort_by_key(&mut faults, |fault| match fault.kind {
+        FaultKind::Conflict(Flag::Gpus | Flag::GpusPerTask | Flag::GpusPerSocket) => (5, 0),
+        FaultKind::BadValue(Flag::Hint) => (4, 0),
         FaultKind::Conflict(_) => (3, 0),
-        FaultKind::BadValue(Flag::Hint) => (3, -1),
         FaultKind::UnmatchedQuote => (1, 0),
+        FaultKind::StrayWord if script.text[fault.span.start..].starts_with(':') => (1, 0),
         FaultKind::Empty
         | FaultKind::ByteOrderMark
         | FaultKind::NoShebang

@@ -42,14 +42,17 @@ pub(in crate::scheduler) fn limit_bar(
     let node_memory = match terms.memory {
         Memory::PerNode(memory) => memory,
         Memory::PerCpu(each) => each.times(terms.node_cpus),
-        Memory::PerGpu(_) | Memory::All => Default::default(),
+        Memory::All => part.nodes.first().map_or_else(Default::default, |&node| cluster.kind_of(node).memory),
+        Memory::PerGpu(_) => Default::default(),
     };
     let too_long = part.max_time.is_some_and(|most| request.min_time.unwrap_or(terms.time) > most);
+    let enforced = cluster.config.enforce_partition_limits != Enforce::No;
+    let most_nodes_asked = request.max_nodes.or(request.tasks).unwrap_or(u32::MAX);
     let bar = if !part.nodes.iter().any(enough_cpus) {
         PartitionBar::Cpus
     } else if terms.min_nodes as usize > part.nodes.len()
         || part.max_nodes.is_some_and(|most| most_nodes > most)
-        || request.max_nodes.or(request.tasks).unwrap_or(request.min_nodes) < part.min_nodes
+        || (request.min_nodes < part.min_nodes && (enforced || most_nodes_asked < part.min_nodes))
     {
         PartitionBar::Nodes
     } else if request.required.iter().any(|node| part.nodes.binary_search(node).is_err()) {

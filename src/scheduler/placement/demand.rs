@@ -3,7 +3,7 @@
 use super::{Holder, Offer, Usage};
 use crate::cluster::{Cluster, GpuRequest, Job, NodeId, NodeKind, PartitionId};
 use crate::scheduler::{Terms, terms};
-use crate::script::{Constraint, Features, Memory};
+use crate::script::{Constraint, Features, Memory, Sharing};
 use crate::units::{Mib, Version};
 
 #[derive(Debug)]
@@ -113,7 +113,7 @@ impl Demand {
                 .into_iter()
                 .map(|g| (g.model, g.per_node.max(g.total.div_ceil(terms.min_nodes))))
                 .collect(),
-            bind_to_gpus: request.bind_to_gpus,
+            bind_to_gpus: request.bind_to_gpus && terms.sharing != Sharing::Exclusive,
             contiguous: request.contiguous,
             spread: request.spread,
             overcommit: request.overcommit,

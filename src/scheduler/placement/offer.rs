@@ -48,6 +48,7 @@ impl Demand {
         let memory = kind.memory.0.saturating_sub(taken);
         let affordable = |each: u64| memory.checked_div(each).map_or(u32::MAX, |count| count.min(1 << 30) as u32);
         match terms.memory {
+            _ if exclusive && self.cpus_for_gpus(kind.gpu_count()) > cpus => return None,
             Memory::PerNode(wanted) if wanted.0 > memory => return None,
             Memory::All if taken > 0 => return None,
             Memory::PerCpu(each) if exclusive && affordable(each.0) < self.charged(cluster, fit, cpus) => return None,

@@ -33,7 +33,7 @@ pub(super) fn pick(picking: &mut Picking, offers: &[Offer], required: &[NodeId])
         let usable = |s: &Stretch| !contiguous || (covers(s) && (required.is_empty() || s.first_required.is_some()));
         let order = |stretch: &Stretch| {
             let fit = if covers(stretch) { (false, stretch.cpus) } else { (true, -stretch.cpus) };
-            (stretch.first_required.is_none(), stretch.offers[0].rank, fit)
+            (stretch.offers[0].rank, stretch.first_required.is_none(), fit)
         };
         let best = stretches.iter().enumerate().filter(|(_, s)| usable(s)).min_by_key(|(_, stretch)| order(stretch));
         let Some((index, _)) = best else { return };

@@ -125,14 +125,14 @@ pub(super) fn node_range(text: &str) -> Result<(u32, u32), String> {
     if most == 0 { Err("Node count specification invalid".into()) } else { Ok((least.max(1), most)) }
 }
 
-/// Where an entry is repeated, the last counts.
+/// Where an entry is repeated, the last that asks for any counts.
 pub(super) fn gres_list(flag: Flag, text: &str) -> Option<Vec<Gres>> {
     const MOST_ENTRIES: usize = 256;
     let prefix = if matches!(flag, Flag::Gres | Flag::TresPerTask) { "" } else { "gpu:" };
     let mut entries: Vec<Gres> = Vec::new();
     for entry in text.split(',').filter(|entry| !entry.is_empty() && !one_of("none 0", entry)) {
         let gres = Gres::parse(&format!("{prefix}{entry}")).filter(|_| entries.len() < MOST_ENTRIES)?;
-        entries.retain(|known| known.name != gres.name || known.model != gres.model);
+        entries.retain(|known| gres.count == 0 || known.name != gres.name || known.model != gres.model);
         entries.push(gres);
     }
     Some(entries)
