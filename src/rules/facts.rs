@@ -32,7 +32,7 @@ pub struct Facts<'a> {
     /// For each variable, its place in `assignments`; past the end if it is assigned more than once.
     assigned: HashMap<String, usize>,
     /// The commands and their here-documents, without comments.
-    code: String,
+    pub code: String,
     /// The sizes below are those on an empty cluster or, if the job cannot run there, those that it asks for.
     pub nodes: u32,
     /// What a plain `srun` starts.

@@ -15,6 +15,7 @@ mod facts;
 mod finding;
 mod habits;
 mod header;
+mod launch;
 mod log_name;
 mod names;
 mod out;
@@ -25,6 +26,7 @@ mod vet;
 
 pub use explain::explain;
 pub use finding::{Finding, Fix, Severity};
+pub use launch::{Launch, launch};
 pub use names::known_names;
 
 use crate::cluster::{Run, User};

@@ -1,11 +1,8 @@
 //! The Lessons view, and the lesson's banner above the Build view.
 
-use super::view::{El, el, nothing};
+mod banner;
+mod course;
+mod list;
 
-pub fn page() -> El {
-    el("div.page").add("h1", "Lessons")
-}
-
-pub fn banner() -> El {
-    nothing()
-}
+pub use banner::banner;
+pub use list::page;
