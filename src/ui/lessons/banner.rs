@@ -18,7 +18,7 @@ pub fn banner() -> El {
         let Some(wanted) = Option::clone(&source.get()) else { return };
         spawn_local(async move {
             let entry = Entry::load(wanted.clone()).await;
-            if app().draft.peek().lesson == Some(wanted) && *app().view.peek() == View::Build {
+            if app().draft.peek().lesson == Some(wanted) {
                 loaded.set(Some(entry));
             }
         });
@@ -26,7 +26,10 @@ pub fn banner() -> El {
     live(move || match Option::clone(&loaded.get()) {
         None => nothing(),
         Some(Err(cause)) => el("section.lesson").label("Lesson").child(mistakes(&cause)).child(leave()),
-        Some(Ok(entry)) => component(move || lesson(entry)).key("lesson"),
+        Some(Ok(entry)) => {
+            let key = entry.text.clone();
+            component(move || lesson(entry)).key(&key)
+        }
     })
 }
 
@@ -90,7 +93,11 @@ fn lesson(entry: Rc<Entry>) -> El {
 fn is_like(stage: &Draft, draft: &Draft) -> bool {
     let cluster =
         stage.cluster == draft.cluster || stage.cluster.text().is_some_and(|text| draft.cluster.text() == Some(text));
-    cluster && stage.queue == draft.queue && stage.seed == draft.seed && stage.user == draft.user
+    cluster
+        && stage.lesson == draft.lesson
+        && stage.queue == draft.queue
+        && stage.seed == draft.seed
+        && stage.user == draft.user
 }
 
 fn goals(marks: &[Mark]) -> El {
