@@ -141,6 +141,8 @@ fn text_that_is_not_toml_is_told_why() {
     check_mistake("\"Lab\"", "“Lab”", "2: name", "straight quotes");
     check_mistake("\"Lab\"", "Lab", "2: name", "\"quotes\"");
     check_mistake("", "default = false", "13: default", "each key once");
+    check_mistake("format", "```toml\nformat", "1", "Remove the lines of backticks");
+    check_mistake("\n", "\r", "1: format", "LF or CRLF");
     check_mistake("format = 1", "format = 2", "1: format", "newer Jobsmith");
     check_mistake("format = 1", "", "1: format", "`format = 1`");
 }

@@ -94,6 +94,8 @@ impl Source<'_> {
         let advice = match () {
             () if line.contains(['“', '”', '‘', '’']) => "Use straight quotes (\") in place of curly ones",
             () if line.contains('\u{a0}') => "Use a plain space in place of the no-break space",
+            () if line.starts_with("```") => "Remove the lines of backticks around the text",
+            () if line.contains('\r') => "Save the file with LF or CRLF line ends",
             () if problem.contains("duplicate") => "Give each key once, and write a repeated section as [[name]]",
             () => "Write `key = value`, with text in \"quotes\" and lists in [brackets]",
         };
