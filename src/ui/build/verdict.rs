@@ -66,7 +66,8 @@ fn marks(report: &Report, board: Board, assumptions: Var<bool>) -> El {
     let queue = match &app().scene.get().queue().origin {
         Origin::Empty => "an empty cluster".into(),
         Origin::Practice { load, .. } => format!("a {} practice queue", load.name()),
-        Origin::Captured { .. } => format!("the real queue {}", crate::ui::share::live::age()),
+        Origin::Captured { .. } if app().draft.get().lesson.is_some() => "the lesson's queue".into(),
+Origin::Captured { .. } => format!("the real queue {}", crate::ui::share::live::age()),
     };
     let show_queue = move || {
         board.pane.set(Pane::Preview);
