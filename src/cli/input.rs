@@ -11,7 +11,10 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
+
+static STDIN_READ: AtomicBool = AtomicBool::new(false);
 
 /// The cluster, its queue and who submits.
 #[derive(clap::Args)]
@@ -125,6 +128,9 @@ fn read_bytes(path: &Path, limit: usize, what: &str) -> Result<Vec<u8>, String> 
     let unreadable = |error| format!("Cannot read the {what} {name}: {error}");
     let too_large = || format!("The {what} {name} is larger than the limit of {}", Mib(limit >> 20));
     let source: Box<dyn Read> = if path == Path::new("-") {
+        if STDIN_READ.swap(true, Ordering::Relaxed) {
+            return Err("Only one file can come from standard input".into());
+        }
         Box::new(std::io::stdin())
     } else {
         let file = File::open(path).map_err(unreadable)?;

@@ -26,7 +26,7 @@ pub(super) fn explain(case: &Case, misfits: &mut Vec<Misfit>) -> Obstacle {
     }
     let why = match room::short_total(case, &fits) {
         _ if fits.len() < needed => {
-            format!("The job needs {}, but only {} {place}.", count(needed as u64, "node"), is_are(fits.len()))
+            format!("The job needs {}, but there {} {place}.", count(needed as u64, "node"), only(fits.len()))
         }
         Some((nodes, have, need)) => {
             format!("The job needs {need}, but can get only {have} from {} {place}.", count(nodes as u64, "node"))
@@ -36,8 +36,8 @@ pub(super) fn explain(case: &Case, misfits: &mut Vec<Misfit>) -> Obstacle {
     Obstacle { why, flags: &[Flag::Nodes, Flag::Ntasks, Flag::Gpus, Flag::NtasksPerNode] }
 }
 
-fn is_are(nodes: usize) -> String {
-    names::subject(nodes, "node", "is", "are")
+fn only(nodes: usize) -> String {
+    format!("{} only {nodes}", if nodes == 1 { "is" } else { "are" })
 }
 
 fn too_few(case: &Case, bottleneck: &Bottleneck, needed: usize, place: &str) -> Obstacle {
@@ -45,8 +45,11 @@ fn too_few(case: &Case, bottleneck: &Bottleneck, needed: usize, place: &str) -> 
     let wanted = wish(case, nearest);
     let mut why = match (before, passed) {
         (_, 1..) => {
-            let have = names::subject(passed, "node", "has", "have");
-            format!("The job needs {} with {wanted}, but only {have} that {place}", count(needed as u64, "node"))
+            format!(
+                "The job needs {} with {wanted} each, but there {} {place}",
+                count(needed as u64, "node"),
+                only(passed)
+            )
         }
         (Some(before), 0) => {
             let (nodes, verb) = (count(reached as u64, "node"), if reached == 1 { "has" } else { "have" });
@@ -74,7 +77,7 @@ fn too_few(case: &Case, bottleneck: &Bottleneck, needed: usize, place: &str) -> 
 fn wish(case: &Case, shortfall: &Shortfall) -> String {
     match (shortfall, room::amounts(shortfall)) {
         (Shortfall::Memory { .. }, Some((need, _))) => need + " of memory",
-        (Shortfall::Gpus { need: 1, .. }, Some((need, _))) => need.replacen('1', "any", 1),
+        (Shortfall::Gpus { need: 1, model: None, .. }, _) => "a GPU".into(),
         (_, Some((need, _))) => need,
         (Shortfall::Features, _) => format!("`{}`", case.options.text(Flag::Constraint).unwrap_or("")),
         (Shortfall::Hardware, _) => "the sockets, threads, disk or devices asked for".into(),

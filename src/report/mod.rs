@@ -21,13 +21,13 @@ pub use ending::{Ending, EndingKind, Usage, ending};
 pub use listing::{Listing, listings};
 pub use model::*;
 pub use preemption::preemption_risk;
-pub use refusal::{known_names, unknown_name};
+
 pub use verdict::SCHEDULER_CODES;
 
 use crate::cluster::User;
 use crate::rules::{self, Context, Severity};
 use crate::scheduler::{self, Scene};
-use crate::script::Script;
+use crate::script::{Flag, Script};
 use crate::units::sort_by_key;
 use case::Case;
 use verdict::Judge;
@@ -62,7 +62,12 @@ pub fn analyze(text: &str, scene: &Scene, user: &User) -> Report {
         verdict,
         summary: case.map(request::summary).unwrap_or_default(),
         misfits,
-        assumptions: verdict::assumptions(scene.cluster(), &submission, outcome.as_ref(), !defaults.is_empty()),
+        assumptions: verdict::assumptions(
+            scene.cluster(),
+            &submission,
+            outcome.as_ref(),
+            defaults.iter().any(|note| note.flag != Flag::Output),
+        ),
         defaults,
         placement: case.and_then(placement::draw),
         preemption: case.map(preemption::both_ways).unwrap_or_default(),

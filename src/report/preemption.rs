@@ -45,10 +45,9 @@ pub(super) fn both_ways(case: &Case) -> Vec<String> {
 fn displaced(case: &Case, victim: &Victim) -> Option<String> {
     let run = case.scene.job(victim.job)?.run.as_ref()?;
     Some(format!(
-        "It preempts job {} in `{}`, which has run for {} on `{}` and is {}.",
+        "It preempts job {} in `{}`, which runs on `{}` and is {}.",
         victim.job,
         case.cluster.partitions[run.partition].name,
-        duration_in_words(-run.start),
         names::hosts_of(case.cluster, run),
         names::fate(victim.fate),
     ))

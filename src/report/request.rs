@@ -73,5 +73,9 @@ pub(super) fn defaults(case: &Case) -> Vec<Note> {
     if beside_gpus && case.held(&|share| share.gpu_count().into()) == Some(0) {
         note(Flag::Gres, "GPU count", "the job sees no GPU, although its node has some".into());
     }
+    if !options.has(Flag::Output) {
+        let name = if case.job.array.is_some() { "JOBID_INDEX" } else { "JOBID" };
+        note(Flag::Output, "log file", format!("output goes to `slurm-{name}.out` in the folder that you submit from"));
+    }
     notes
 }

@@ -36,7 +36,7 @@ impl Judge<'_> {
             Cause::Syntax => {
                 let at = self.submission.faults.first().map(|fault| self.script.line_at(fault.span.start));
                 let finding = at.and_then(|line| self.error_on(line));
-                why.extend(finding.map(|finding| names::sentence(finding.message.clone())));
+                why.extend(finding.map(retold));
                 ("sbatch refuses this script", Some(format!("sbatch: error: {}", refusal.message)))
             }
             _ => return once_valid,
@@ -71,8 +71,11 @@ impl Judge<'_> {
                     Some(Cause::NoFit) => (cannot_fit, "Slurm refuses this job: it cannot fit"),
                     _ => (refuses, "Slurm refuses this job"),
                 };
-                obstacle.iter().for_each(|obstacle| self.report(code, headline, obstacle));
-                let why = obstacle.into_iter().map(|obstacle| obstacle.why).collect();
+                let of_a_value = matches!(refusal, Some(Refusal { cause: Cause::Value(_), .. }));
+                let told = |obstacle: Obstacle| {
+                    self.report(code, headline, &obstacle).filter(|_| of_a_value).map_or(obstacle.why, retold)
+                };
+                let why = obstacle.map(told).into_iter().collect();
                 Verdict {
                     status: Status::Refused,
                     headline: headline.into(),
@@ -93,29 +96,31 @@ impl Judge<'_> {
         }
     }
 
-    /// Adds an error at the option to look at, unless a rule has already put one on its line.
-    fn report(&mut self, code: &'static str, message: &str, obstacle: &Obstacle) {
+    /// Adds an error at the option to look at. If a rule has one there already, that is returned instead.
+    fn report(&mut self, code: &'static str, message: &str, obstacle: &Obstacle) -> Option<&Finding> {
         let directive = obstacle.flags.iter().chain(&[Flag::Partition]).find_map(|&flag| self.script.directive(flag));
         let span = directive.or(self.script.directives.first()).map_or(0..0, |directive| directive.span.clone());
-        let own = |finding: &Finding| {
-            finding.severity == Severity::Error
-                && !span.is_empty()
-                && finding.span.start >= span.start
-                && finding.span.end <= span.end
-        };
-        if !self.findings.iter().any(own) {
+        let is_there = |finding: &Finding| finding.severity == Severity::Error && span.contains(&finding.span.start);
+        let known = self.findings.iter().position(is_there).filter(|_| directive.is_some());
+        if known.is_none() {
             let mut finding = Finding::new(code, Severity::Error, span, message.into());
             finding.hint(&obstacle.why);
             self.findings.push(finding);
         }
+        self.findings.get(known?)
     }
 
     fn error_on(&self, line: usize) -> Option<&Finding> {
-        let errors = self.findings.iter().filter(|finding| finding.severity == Severity::Error);
-        errors
-            .filter(|finding| !SCHEDULER_CODES.contains(&finding.code))
-            .find(|it| self.script.line_at(it.span.start) == line)
+        let is_error =
+            |finding: &&Finding| finding.severity == Severity::Error && !SCHEDULER_CODES.contains(&finding.code);
+        self.findings.iter().filter(is_error).find(|finding| self.script.line_at(finding.span.start) == line)
     }
+}
+
+/// A finding as a reason.
+fn retold(finding: &Finding) -> String {
+    let hint = finding.hint.clone().map_or(String::new(), |hint| format!(" {}", names::sentence(hint)));
+    names::sentence(finding.message.clone()) + &hint
 }
 
 fn printed(refusal: &Refusal) -> String {

@@ -34,8 +34,7 @@ pub(super) fn explain(case: &Case, wait: &Wait, misfits: &mut Vec<Misfit>) -> Ob
 /// The jobs that go first, if the job waits for nodes.
 pub(super) fn ahead(wait: &Wait) -> Option<String> {
     let jobs = names::subject(wait.ahead.len(), "waiting job", "is", "are");
-    (!wait.ahead.is_empty() && !wait.never)
-        .then(|| format!("{jobs} ahead of it: {}.", names::some(&mut wait.ahead.iter().map(u32::to_string), "and")))
+    (!wait.ahead.is_empty() && !wait.never).then(|| format!("{jobs} ahead of it ({}).", names::jobs(&wait.ahead)))
 }
 
 fn no_room(case: &Case, wait: &Wait) -> String {
@@ -44,6 +43,7 @@ fn no_room(case: &Case, wait: &Wait) -> String {
     let needed = room::needed(case, &fits);
     let of_all = |some: usize| match (some, fits.len()) {
         (_, 1) => "The one node that suits the job".into(),
+        (2, 2) => "Both nodes that suit the job".into(),
         (_, all) if some == all => format!("All {} that suit the job", count(all as u64, "node")),
         (_, all) => format!("{some} of the {} that suit the job", count(all as u64, "node")),
     };

@@ -64,7 +64,7 @@ impl Bench {
         Script::parse(&script::apply(&self.header.text, &edits), self.scene.cluster().config.version)
     }
 
-    /// The changed job, unless the controller or the site would refuse it or the site would newly warn of it.
+    /// The changed job, unless it would be refused or the site would newly warn of it.
     pub fn admitted(&self, settings: &[(Flag, Option<String>)]) -> Option<Job> {
         let before = &self.report.submission;
         let Submission { faults, notices, inadmissible, job, .. } =
@@ -74,7 +74,7 @@ impl Bench {
             Level::Warning => before.notices.iter().all(|old| old.message != notice.message),
             Level::Note => false,
         };
-        job.filter(|_| inadmissible.is_none() && faults.len() <= before.faults.len() && !notices.iter().any(objects))
+        job.filter(|_| inadmissible.is_none() && faults.is_empty() && !notices.iter().any(objects))
     }
 
     /// Whether the changed job would start at some time.
@@ -85,6 +85,13 @@ impl Bench {
 
     pub fn starts_now(&self, settings: &[(Flag, Option<String>)]) -> bool {
         self.admitted(settings).is_some_and(|job| matches!(scheduler::outcome(&self.scene, &job), Outcome::Starts(_)))
+    }
+
+    /// Whether one of the errors already offers to make this of the script.
+    pub fn is_fix_of_a_finding(&self, text: &str) -> bool {
+        let errors = self.report.findings.iter().filter(|finding| finding.severity == Severity::Error);
+        let mut fixes = errors.take(8).flat_map(|finding| &finding.fixes);
+        fixes.any(|fix| script::apply(&self.report.script.text, &fix.edits) == text)
     }
 
     /// The report on the whole changed script, if it fits and brings no new fault.

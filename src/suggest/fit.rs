@@ -1,21 +1,22 @@
 //! Changes that let a job run which would be refused, wait for ever or be killed.
 
 use super::bench::{Bench, Change, Settings};
-use super::dial::{Dial, GPU_FLAGS, dials, with_gpus};
+use super::dial::{Dial, dials};
 use super::ideas::{self, Idea, set};
 use super::{Offer, Outlook, Scenes};
 use crate::cluster::User;
-use crate::report::{Ending, Report, known_names, unknown_name};
-use crate::scheduler::{Cause, Outcome, Scene};
+use crate::report::{Ending, Report};
+use crate::rules::known_names;
+use crate::scheduler::{Cause, Scene};
 use crate::script::Flag;
 use crate::units::sort_by_key;
-use crate::units::words::{closest, list};
+use crate::units::words::list;
 
 /// Those that change the request least come first.
 pub(super) const IDEAS: [Idea; 8] = [
-    respell,
     ideas::other_partition,
     ideas::other_qos,
+    other_account,
     drop_obstacle,
     ideas::less_choosy,
     ideas::other_layout,
@@ -38,28 +39,11 @@ fn refused_flag(bench: &Bench) -> Option<Flag> {
     }
 }
 
-/// Puts a name that the cluster knows in place of one that it does not.
-fn respell(bench: &Bench, changes: &mut Vec<Change>) {
-    let known = |flag| known_names(&bench.scene, &bench.user, flag);
-    if let Some(flag) = refused_flag(bench) {
-        let (value, known) = (bench.options.text(flag).unwrap_or(""), known(flag));
-        let wrong = unknown_name(flag, value, &known).unwrap_or_default();
-        let near = closest(&wrong, known.iter().copied());
-        for name in near.into_iter().chain(known.iter().copied().filter(|_| flag == Flag::Account && near.is_none())) {
-            let value = if wrong.is_empty() { name.into() } else { value.replacen(&wrong, name, 1) };
-            changes.push(Change::new(format!("Use `{flag}={value}`"), "", vec![set(flag, &value)]));
-        }
-    }
-    let models = known(Flag::Gres);
-    for flag in GPU_FLAGS {
-        let model = bench.options.gres(flag).into_iter().find(|gres| gres.is_gpu()).and_then(|gpus| gpus.model);
-        let near =
-            model.filter(|model| !models.contains(&model.as_str())).and_then(|it| closest(&it, models.iter().copied()));
-        if let Some(near) = near {
-            let value = with_gpus(bench, flag, &|gpus| gpus.model = Some(near.into()));
-            changes.push(Change::new(format!("Ask for `{near}` GPUs"), "", vec![set(flag, &value)]));
-        }
-    }
+fn other_account(bench: &Bench, changes: &mut Vec<Change>) {
+    let price = "That account is charged.";
+    let change = |name| Change::new(format!("Use the account `{name}`"), price, vec![set(Flag::Account, name)]);
+    changes
+        .extend(known_names(&bench.scene, &bench.user, Flag::Account).into_iter().take(ideas::MAX_MOVES).map(change));
 }
 
 /// Removes an option that the cluster refuses or that nothing can satisfy.
@@ -84,7 +68,7 @@ fn turn_one_down(bench: &Bench, changes: &mut Vec<Change>) {
 /// For a job with several faults: turns everything down, then each amount up again as far as it goes.
 pub(super) fn turn_all_down(bench: &Bench, changes: &mut Vec<Change>) {
     let mut bases = vec![Change::default()];
-    [respell, drop_obstacle, ideas::less_choosy].iter().for_each(|idea| idea(bench, &mut bases));
+    [drop_obstacle, ideas::less_choosy].iter().for_each(|idea| idea(bench, &mut bases));
     let dials = dials(bench);
     let lowest = |dials: &[Dial], kept: &Settings| -> Settings {
         let mut settings = Vec::new();
@@ -138,10 +122,4 @@ pub fn mend_ending(report: &Report, scene: &Scene, user: &User, ending: &Ending)
         }
     }
     None
-}
-
-/// Whether it is the request, and not just its spelling, that stops the job.
-pub(super) fn is_wanted(bench: &Bench) -> bool {
-    let never = matches!(&bench.report.outcome, Some(Outcome::Waits(wait)) if wait.never);
-    !bench.report.verdict.status.will_run() && (never || !bench.fits(&[]))
 }

@@ -3,7 +3,8 @@
 use super::bench::{Bench, Change};
 use super::dial::{GPU_FLAGS, with_gpus};
 use crate::cluster::{Ask, Effect};
-use crate::report::known_names;
+use crate::report::names::sentence;
+use crate::rules::known_names;
 use crate::script::Flag;
 use crate::units::words::count;
 
@@ -11,7 +12,7 @@ use crate::units::words::count;
 pub(super) type Idea = fn(&Bench, &mut Vec<Change>);
 
 /// A cluster can have hundreds of partitions, most of them private.
-const MAX_MOVES: usize = 8;
+pub(super) const MAX_MOVES: usize = 8;
 
 pub(super) fn set(flag: Flag, value: &str) -> (Flag, Option<String>) {
     (flag, Some(value.into()))
@@ -29,11 +30,7 @@ pub(super) fn other_partition(bench: &Bench, changes: &mut Vec<Change>) {
         }) && (bench.options.wants_gpus() || !takes_a_gpu_node(&partition.nodes))
     });
     let moves = others.map(|(_, partition)| {
-        let about = if partition.about.is_empty() {
-            String::new()
-        } else {
-            crate::report::names::sentence(partition.about.clone())
-        };
+        let about = if partition.about.is_empty() { String::new() } else { sentence(partition.about.clone()) };
         Change::new(
             format!("Use the partition `{}`", partition.name),
             &about,

@@ -214,7 +214,9 @@ impl Outlook {
         // A refused job gave the rules little to warn of, so a warning is no sign that the change is to blame.
         let change = Change { may_warn: change.may_warn || (fixing && change.family != Some(Flag::Nodes)), ..change };
         let Some(report) = self.bench.vet(&change) else { return };
-        if self.trials.iter().any(|trial| trial.offer.as_ref().is_some_and(|it| it.script == report.script.text)) {
+        let offered =
+            self.trials.iter().filter_map(|trial| trial.offer.as_ref()).any(|it| it.script == report.script.text);
+        if offered || (fixing && self.bench.is_fix_of_a_finding(&report.script.text)) {
             return;
         }
         let (family, exposed) = (change.family, prospect::risk(&self.bench, &report).is_some());
@@ -261,8 +263,9 @@ impl Outlook {
         }
     }
 
+    /// While sbatch cannot read a script, its request is not the one that was meant, so the findings go first.
     fn look_for_fixes(&mut self) {
-        if fit::is_wanted(&self.bench) {
+        if self.bench.report.submission.faults.is_empty() {
             self.todo.push(Work::Then(|outlook| {
                 outlook.todo.push(Work::Then(Self::offer_fixes));
                 outlook.todo.extend((outlook.trials.len() == 1).then_some(Work::Think(fit::turn_all_down)));

@@ -52,6 +52,6 @@ fn one_gpu_jobs(bench: &Bench, changes: &mut Vec<Change>) {
         let is_own = |name: &&str| ["%a", "%j", "%J", "/dev/"].iter().any(|mark| name.contains(mark));
         settings.extend(options.text(flag).filter(|name| !is_own(name)).map(|name| set(flag, &format!("{name}.%a"))));
     }
-    let price = "The work must split into separate runs, told apart by `$SLURM_ARRAY_TASK_ID`.";
+    let price = "The work must split by `$SLURM_ARRAY_TASK_ID`.";
     changes.push(Change { may_warn: true, ..Change::new(format!("Run {jobs} jobs of 1 GPU"), price, settings) });
 }

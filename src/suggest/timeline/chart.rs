@@ -101,7 +101,7 @@ impl Timeline {
         for (stint, share) in self.shares_on(node) {
             let (mut wanted, mut pieces) = (self.units(node, share).1, Vec::new());
             pieces.extend((wanted == 0).then_some(lanes..lanes + 1));
-            // A job that preempts others starts in the same moment in which they end.
+
             for (lane, free_from) in (0..).zip(&mut free_from) {
                 if wanted > 0 && *free_from <= stint.run.start {
                     (*free_from, wanted) = (stint.end, wanted - 1);

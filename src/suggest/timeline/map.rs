@@ -53,7 +53,8 @@ impl Timeline {
         queue.node(node).state != NodeState::Up || works.any(|it| it.nodes.binary_search(&node).is_ok())
     }
 
-    pub(super) fn unit(&self, node: NodeId) -> &'static str {
+    /// What a node is measured in.
+    pub fn unit(&self, node: NodeId) -> &'static str {
         if self.in_gpus(node) { "GPU" } else { "core" }
     }
 

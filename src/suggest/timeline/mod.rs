@@ -78,7 +78,7 @@ fn tick(horizon: Seconds) -> Seconds {
 
 pub struct Timeline {
     scene: Scene,
-    /// By start.
+    /// By start, and of those that run now the longest first, which keeps the gaps in a row together.
     stints: Vec<Stint>,
     /// By node, the indexes of its stints and of their shares on it.
     on_node: Vec<Vec<(usize, usize)>>,
@@ -114,7 +114,7 @@ impl Timeline {
     fn new(scene: &Scene, mut stints: Vec<Stint>, ours: Option<JobId>, horizon: Seconds, counts_gpus: bool) -> Self {
         let cluster = scene.cluster();
         stints.retain(|stint| stint.run.start < horizon && stint.end >= 0);
-        sort_by_key(&mut stints, |stint| (stint.run.start, stint.job.into()));
+        sort_by_key(&mut stints, |stint| (stint.run.start.max(0), -stint.end));
         let mut on_node = vec![Vec::new(); cluster.nodes().len()];
         for (index, stint) in stints.iter().enumerate() {
             stint.run.shares.iter().enumerate().for_each(|(share, held)| on_node[held.node].push((index, share)));

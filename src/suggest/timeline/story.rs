@@ -8,7 +8,7 @@ use crate::units::words::count;
 use crate::units::{Seconds, sort_by_key};
 
 /// How many moments of each sort are told.
-const MOMENTS_OF_A_SORT: usize = 3;
+const MOMENTS_OF_A_SORT: usize = 2;
 
 /// Something worth watching.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,10 +36,12 @@ impl Timeline {
         if let Some(last) = ours().max_by_key(|stint| stint.end).filter(|stint| stint.preempted_by.is_none()) {
             add(last, last.end, "reaches its limit");
         }
-        let backfills = self.stints.iter().filter(|stint| stint.backfilled && !self.is_ours(stint));
-        backfills.take(MOMENTS_OF_A_SORT).for_each(|stint| add(stint, stint.run.start, "backfills into a gap"));
+        let mut backfills: Vec<&Stint> = self.stints.iter().filter(|it| it.backfilled && !self.is_ours(it)).collect();
+        backfills.dedup_by_key(|stint| stint.run.start);
+        backfills.iter().take(MOMENTS_OF_A_SORT).for_each(|stint| add(stint, stint.run.start, "backfills into a gap"));
         let mut victims: Vec<&Stint> = self.stints.iter().filter(|stint| stint.preempted_by.is_some()).collect();
         sort_by_key(&mut victims, |it| (i64::from(!self.is_ours(it) && it.preempted_by != self.ours), it.end));
+        victims.dedup_by_key(|stint| stint.preempted_by);
         for stint in victims.into_iter().take(MOMENTS_OF_A_SORT) {
             add(stint, stint.end, &format!("is preempted by {}", self.name(stint.preempted_by.unwrap_or(0))));
         }

@@ -34,6 +34,9 @@ pub fn view(player: Player, timeline: &Timeline, controls: El) -> El {
         legend.push(el("li").child(el("span.job").class(role.name(), true)).text(role.label()));
     }
     let legend = legend.maybe(preempted.then(|| el("li").child(el("span.job.running.preempted")).text("Preempted")));
+    let scale =
+        timeline.nodes(focus).first().map(|&node| format!("Height: share of the node's {}s", timeline.unit(node)));
+    let legend = legend.add("li", &scale.unwrap_or_default());
     el("div.stack.tight.timeline")
         .child(el("div.row.spread").add("h3", "Timeline").child(pager(player, timeline, focus)))
         .child(controls)
