@@ -144,7 +144,7 @@ pub(super) fn basis(origin: &Origin) -> String {
     let queue = match *origin {
         Origin::Empty => return "Simulated on an empty cluster.".into(),
         Origin::Practice { load, seed } => format!("a {} practice queue (seed {seed}), not the real one", load.name()),
-        Origin::Captured { clock: None } => "the captured queue".into(),
+        Origin::Captured { clock: None } => "this queue".into(),
         Origin::Captured { clock: Some(clock) } => {
             let minute = clock.rem_euclid(86_400) / 60;
             format!("the queue as captured at {:02}:{:02}, and counted from then", minute / 60, minute % 60)

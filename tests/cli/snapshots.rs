@@ -18,7 +18,7 @@ fn snapshot(name: &str, options: &str, arguments: &[&str], status: i32) {
 
 #[test]
 fn a_job_that_starts() {
-    snapshot("starts", "--ntasks=4 --cpus-per-task=4 --mem=8G --time=2:00:00", &["--cluster", SMALL], 0);
+    snapshot("starts", "--nodes=2 --ntasks=4 --cpus-per-task=4 --mem=8G --time=2:00:00", &["--cluster", SMALL], 0);
 }
 
 #[test]

@@ -33,7 +33,7 @@ pub fn report(checked: &Checked) -> String {
     screen.paragraph(0, style, prospect.headline.as_ref().unwrap_or(&verdict.headline));
     section(&mut screen, "Request", std::slice::from_ref(&report.summary));
     section(&mut screen, "Why", &verdict.why);
-    section(&mut screen, "Slurm says", &lines(verdict.slurm.as_deref().unwrap_or("")));
+    quote(&mut screen, "Slurm says", verdict.slurm.as_deref().unwrap_or(""));
     let misfits: Vec<String> = report.misfits.iter().map(|it| format!("{}: {}", it.nodes, it.lack)).collect();
     section(&mut screen, "Nodes", &misfits);
     section(&mut screen, "Forecast", &prospect.notes);
@@ -49,7 +49,8 @@ pub fn report(checked: &Checked) -> String {
     if let Some(ending) = ending {
         label(&mut screen, "Ending");
         screen.paragraph(COLUMN, if ending.kind == EndingKind::Completed { GREEN } else { RED }, &ending.headline);
-        section(&mut screen, "", &[&ending.why[..], &lines(&ending.slurm)].concat());
+        section(&mut screen, "", &ending.why);
+        quote(&mut screen, "", &ending.slurm);
         offers(&mut screen, "Remedy", report, remedy.as_slice());
     }
     let basis = [&prospect.basis].into_iter().chain(&loaded.age).chain(&report.assumptions);
@@ -60,8 +61,12 @@ pub fn report(checked: &Checked) -> String {
     screen.text
 }
 
-fn lines(text: &str) -> Vec<String> {
-    text.lines().map(String::from).collect()
+/// Slurm's own lines are not wrapped, so that they can be searched for.
+fn quote(screen: &mut Screen, mut title: &str, text: &str) {
+    for line in text.lines() {
+        label(screen, std::mem::take(&mut title));
+        screen.put(PLAIN, line).end_line();
+    }
 }
 
 fn label(screen: &mut Screen, title: &str) {

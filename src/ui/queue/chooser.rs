@@ -16,7 +16,7 @@ pub fn view() -> El {
     let mut names = vec!["Empty", "Quiet", "Typical", "Busy"];
     let captured = venue.real.as_ref().map(|(choice, _)| choice.clone()).filter(|choice| *choice != QueueChoice::Live);
     let live = Some(first_queue(&app().index, &draft.cluster)).filter(|choice| *choice == QueueChoice::Live);
-    for (choice, name) in [(captured, "Captured"), (live, "Live")] {
+    for (choice, name) in [(captured, if draft.lesson.is_some() { "Lesson" } else { "Captured" }), (live, "Live")] {
         names.extend(choice.is_some().then_some(name));
         choices.extend(choice);
     }

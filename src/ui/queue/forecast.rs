@@ -75,7 +75,7 @@ pub fn offers() -> El {
         view = view.maybe((!prospect.offers.is_empty()).then(|| {
             let title = if report.verdict.status == Status::Waits { "Start sooner" } else { "Make it fit" };
             let buttons =
-                prospect.offers.iter().map(|it| offer(it, fresh, "forecast")).fold(el("div.offers"), El::child);
+                prospect.offers.iter().map(|it| offer(it, report, "forecast")).fold(el("div.offers"), El::child);
             el("div").attr("role", "group").label(title).add("h3", title).child(buttons).class("offer-row", true)
         }));
         let state = shared().forecast;
@@ -103,13 +103,14 @@ pub fn offers() -> El {
 }
 
 /// A button that makes the change. One made for an earlier script does nothing, since it would undo the typing.
-pub fn offer(offer: &Offer, fresh: bool, then_focus: &'static str) -> El {
+pub fn offer(offer: &Offer, made_for: &Rc<Report>, then_focus: &'static str) -> El {
+    let (made_for, fresh) = (made_for.clone(), Rc::ptr_eq(made_for, &app().report.get()));
     let (script, done) = (offer.script.clone(), format!("Done: {}.", offer.label));
     let button = bare_button("button.offer").attr_if("aria-disabled", "true", !fresh);
     let head = el("span.offer-head").child(sentence("strong", &offer.label)).text(" ").add("span.gain", &offer.gain);
     let price = format!("{} {}", offer.price, offer.elsewhere);
     button.child(head).text(" ").child(sentence("span.price", price.trim())).on_click(move || {
-        if fresh {
+        if Rc::ptr_eq(&made_for, &app().report.peek()) {
             app().edit_and_say(script.clone(), &done);
             dom::focus(then_focus);
         }

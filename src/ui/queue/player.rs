@@ -25,6 +25,8 @@ pub struct Player {
     pub time: Var<Seconds>,
     pub focus: Var<Focus>,
     playing: Var<bool>,
+    /// The timeline is still that of an earlier script or queue.
+    outdated: Var<bool>,
 }
 
 impl Player {
@@ -49,6 +51,7 @@ pub fn queue_pane() -> El {
         time: Var::new(0),
         focus: Var::new(Focus::default()),
         playing: Var::new(false),
+        outdated: Var::new(true),
     };
     let (task, slow, cancelled) = (Task::default(), Var::new(None), Var::new(false));
     effect(move || if *cancelled.get() { task.stop() } else { replay(player, &task, slow) });
@@ -58,16 +61,20 @@ pub fn queue_pane() -> El {
         (_, Some(percent)) => progress("Drawing the timeline", percent, Box::new(move || cancelled.set(true))),
         _ => nothing(),
     });
-    let pictures = el("div.queue-pictures")
-        .child(live(move || player.with(&|timeline| chart::view(player, timeline, controls(player)))))
-        .child(live(move || player.with(&|timeline| moments(player, timeline))))
-        .child(live(move || player.with(&|timeline| map::view(player, timeline))));
+    let pictures = live(move || {
+        el("div.queue-pictures")
+            .state("aria-busy", *player.outdated.get())
+            .child(live(move || player.with(&|timeline| chart::view(player, timeline, controls(player)))))
+            .child(live(move || player.with(&|timeline| moments(player, timeline))))
+            .child(live(move || player.with(&|timeline| map::view(player, timeline))))
+    });
     el("div.stack.queue").child(live(chooser::view)).child(state).child(pictures)
 }
 
 /// The old timeline stays until the new one is ready, unless that takes long.
 fn replay(player: Player, task: &Task, slow: Var<Option<u32>>) {
     let (report, scene, mut playback) = (app().report.get(), app().scene.get(), None);
+    player.outdated.change(true);
     task.start(Box::new(move |is_slow| {
         let job = report.submission.job.as_ref().filter(|_| report.verdict.status.will_run());
         let playback = playback.get_or_insert_with(|| Playback::new(&scene, job));
@@ -79,6 +86,7 @@ fn replay(player: Player, task: &Task, slow: Var<Option<u32>>) {
             return false;
         };
         slow.change(None);
+        player.outdated.change(false);
         player.seek(0);
         player.focus.set(timeline.home());
         player.timeline.set(Some(timeline));

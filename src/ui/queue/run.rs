@@ -52,7 +52,7 @@ fn how_it_ends(typing: Var<Option<usize>>) -> El {
     let result = ending(&report, &scene, usage).map(|ending| {
         let completes = ending.kind == EndingKind::Completed;
         let remedy = (!completes).then(|| match mend_ending(&report, &scene, &app().user.get(), &ending) {
-            Some(remedy) => offer(&remedy, true, "ending"),
+            Some(remedy) => offer(&remedy, &report, "ending"),
             None => sentence("p", "No partition open to you allows that much. Split the work, or save checkpoints."),
         });
         let words = el("div.stack.tight").add("strong", &ending.headline).child(sentence("p", &ending.why.join(" ")));
