@@ -67,7 +67,7 @@ fn marks(report: &Report, board: Board, assumptions: Var<bool>) -> El {
         Origin::Empty => "an empty cluster".into(),
         Origin::Practice { load, .. } => format!("a {} practice queue", load.name()),
         Origin::Captured { .. } if app().draft.get().lesson.is_some() => "the lesson's queue".into(),
-Origin::Captured { .. } => format!("the real queue {}", crate::ui::share::live::age()),
+        Origin::Captured { .. } => format!("the real queue {}", crate::ui::share::live::age()),
     };
     let show_queue = move || {
         board.pane.set(Pane::Preview);

@@ -1,7 +1,7 @@
-//! The banners under the header: a link that was opened, storage that fails, a newer edition of the site.
+//! The banners under the header: a link that was opened, storage or a live queue that fails, a newer edition.
 
 use super::{drafts, links, live, review, sharing};
-use crate::store::{Source, reveal};
+use crate::store::{QueueChoice, Source, reveal};
 use crate::ui::state::app;
 use crate::ui::view::{self, Derived, El, Var, dom, el, nothing};
 use crate::ui::widgets::{Icon, Tone, button, icon_button, notice, sentence};
@@ -18,6 +18,10 @@ pub fn notices() -> El {
         let draft = app().draft.get();
         (matches!(draft.cluster, Source::Linked(_)), draft.unread && reveal::hides_something(&draft.script))
     });
+    let queue_problem = Derived::distinct(|| match app().draft.get().queue {
+        QueueChoice::Practice(_) => String::new(),
+        _ => app().venue.get().queue_problem.clone(),
+    });
     let banners = view::live(move || {
         let (linked_profile, hidden) = *foreign.get();
         let unsaved = *sharing().unsaved.get();
@@ -28,6 +32,7 @@ pub fn notices() -> El {
             .maybe(warning(linked_profile, "This cluster's profile came with a link. It is not this site's, and may be wrong."))
             .maybe(warning(hidden, "This script came by link, and has invisible characters or text far out of view. Copy and Download show all of it first."))
             .maybe(warning(!unsaved.is_empty(), &format!("{unsaved}, so your work is not being saved. Download the script before you leave.")))
+            .maybe(warning(!queue_problem.get().is_empty(), &queue_problem.get()))
             .maybe(newer.get().then(|| banner(Tone::Note, "This site has been updated.", reload())))
     });
     el("div").child(banners).child(review::view())
