@@ -7,11 +7,10 @@ from pathlib import Path
 from random import Random
 
 from ask import LAUNCH, Scene
-from plan import USERS, Plan, add_partitions, hardware, names
-from workload import Workload
-
 from cluster import Cluster, Node
+from plan import USERS, Plan, add_partitions, hardware, names
 from profiles import SHIPPED, scaled_down
+from workload import Workload
 
 
 def idle(draw: Random) -> Plan:

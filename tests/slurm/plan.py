@@ -4,9 +4,8 @@ from dataclasses import dataclass, field
 from random import Random
 
 from ask import Scene
-from workload import Workload
-
 from cluster import Cluster, Node
+from workload import Workload
 
 PROCESSORS = ["haswell", "skylake", "icelake"]
 GPUS = ["p100", "v100", "a100", "l40s", "h200"]

@@ -9,10 +9,9 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from cluster import Cluster, Node
 from plan import USERS, Plan
 from workload import Workload
-
-from cluster import Cluster, Node
 
 FOLDER = Path(__file__).parents[2] / "profiles"
 SHIPPED = tomllib.loads((FOLDER / "index.toml").read_text())["clusters"]

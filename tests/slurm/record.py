@@ -11,10 +11,9 @@ from pathlib import Path
 from random import Random
 
 from ask import USER, Answer, Scene, ask, stage, states
+from cluster import JOBSMITH, start
 from compare import disagreements, predict
 from families import FAMILIES
-
-from cluster import JOBSMITH, start
 
 OUT = Path("/out")
 ATTEMPTS = 3
