@@ -2,8 +2,8 @@
 
 use super::limits::amount;
 use super::names;
-use crate::cluster::{Access, Cluster, Limits, NodeId, NodeKind, Partition, PartitionState, Qos};
-use crate::scheduler::Measure;
+use crate::cluster::{Access, Cluster, Job, Limits, NodeId, NodeKind, PartitionId, PartitionState, Qos};
+use crate::scheduler::{Measure, exposure};
 use crate::script::{Memory, Sharing};
 use crate::units::{Minutes, words};
 
@@ -33,7 +33,7 @@ pub fn listings(cluster: &Cluster) -> Vec<Listing> {
         listing(
             words::count(cluster.partitions.len() as u64, "partition"),
             &["Name", "Nodes", "Longest job", "Defaults", "Terms"],
-            &mut cluster.partitions.iter().map(|partition| partition_row(cluster, partition)),
+            &mut (0..cluster.partitions.len()).map(|id| partition_row(cluster, id)),
         ),
         listing(
             "Limits by QOS".into(),
@@ -61,7 +61,8 @@ fn node_row(cluster: &Cluster, kind: &NodeKind, nodes: &[NodeId]) -> Vec<String>
     vec![names::hosts(cluster, nodes), words::thousands(nodes.len() as u64), hardware, or_none(&kind.features, ", ")]
 }
 
-fn partition_row(cluster: &Cluster, partition: &Partition) -> Vec<String> {
+fn partition_row(cluster: &Cluster, id: PartitionId) -> Vec<String> {
+    let partition = &cluster.partitions[id];
     let longest = partition.max_time.unwrap_or(Minutes::UNLIMITED);
     let memory = match partition.default_memory.or(cluster.config.default_memory) {
         Some(Memory::PerCpu(each)) => format!("{each} per CPU"),
@@ -81,6 +82,7 @@ fn partition_row(cluster: &Cluster, partition: &Partition) -> Vec<String> {
         (partition.state != PartitionState::Up, "Closed for now."),
         (partition.sharing == Sharing::Exclusive, "Whole nodes only."),
         (partition.sharing == Sharing::User, "One user on a node."),
+        (exposure(cluster, &Job::default(), id).is_some(), "Jobs can be preempted."),
     ] {
         terms.extend(holds.then(|| words.into()));
     }

@@ -172,6 +172,14 @@ fn stated_limits_are_refused() {
     assert!(errors(&format!("a = {}", "[".repeat(100_000))).contains("not valid TOML"));
     let partitions: String = (0..2000).map(|n| format!("[[partition]]\nname = \"p{n}\"\nnodes = \"ALL\"\n")).collect();
     assert!(errors(&format!("{SMALL}{partitions}")).contains("2,000 of these"));
+    let names = "\"a\",".repeat(5000);
+    check_mistake(
+        "",
+        &format!("[[association]]\naccount = \"a\"\nusers = [{names}]\nqos = [{names}]"),
+        "13: association",
+        "too many",
+    );
+    assert_eq!(errors(&format!("sources = [{}]\n{SMALL}", "{},".repeat(50_000))).lines().count(), 1);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod format;
 mod g2;
 mod grace;
 mod lichtenberg;
+mod listing;
 mod pat;
 mod policy;
 mod practice;

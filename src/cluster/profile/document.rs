@@ -5,7 +5,7 @@
 
 use crate::script::Span;
 use crate::units::{digits, sort_by_key, words};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -48,7 +48,7 @@ pub fn read<T: Default>(file: &str, text: &str, build: impl Fn(&Table) -> T) -> 
 }
 
 fn visit(file: &str, text: &str, visitor: &mut dyn FnMut(&Table)) -> Result<(), Vec<Error>> {
-    let source = Source { file, text, errors: RefCell::default() };
+    let source = Source { file, text, errors: RefCell::default(), reports: Cell::new(0) };
     match (text.len() <= MAX_BYTES).then(|| DeTable::parse(text)) {
         None => source.report(0, "", format!("The file is larger than the limit of {} MiB", MAX_BYTES >> 20)),
         Some(Err(error)) => source.report_syntax(error.span().unwrap_or(0..0), error.message()),
@@ -73,12 +73,14 @@ struct Source<'a> {
     file: &'a str,
     text: &'a str,
     errors: RefCell<Vec<Error>>,
+    /// Repeats included, since finding each one's line takes time.
+    reports: Cell<usize>,
 }
 
 impl Source<'_> {
     fn report(&self, at: usize, key: &str, message: String) {
         let mut errors = self.errors.borrow_mut();
-        if errors.len() < MAX_ERRORS {
+        if self.reports.replace(self.reports.get() + 1) < MAX_ERRORS {
             let line = 1 + self.text.bytes().take(at).filter(|&byte| byte == b'\n').count();
             // The first error about a value is the cause of any others.
             if !errors.iter().any(|error| error.line == line && error.key == key) {

@@ -2,6 +2,7 @@
 //! from a file or prints them.
 
 use super::document::{MAX_ERRORS, Place, Table, Value, suggest};
+use crate::units::words;
 use std::collections::HashMap;
 
 pub(super) trait Section {
@@ -22,6 +23,13 @@ pub(super) enum Name {
     Partition,
     Qos,
     SiteOption,
+}
+
+impl Name {
+    /// How many a profile may define.
+    pub fn most(self) -> usize {
+        if matches!(self, Self::SiteOption) { 32 } else { 2000 }
+    }
 }
 
 pub(super) trait Form {
@@ -152,7 +160,6 @@ impl Form for Reader<'_> {
     }
 
     fn defines(&mut self, key: &str, kind: Name, name: &str) {
-        const MOST: usize = 2000;
         let in_order = &mut self.names.in_order[kind as usize];
         in_order.push(name.into());
         let count = in_order.len();
@@ -160,7 +167,10 @@ impl Form for Reader<'_> {
         let is_word = !name.is_empty() && !name.contains([' ', ',', ';', '=']);
         self.check(key, is_word, "Write a name, without spaces, commas, semicolons or equals signs");
         self.check(key, is_new, "This name is taken by an earlier section. Choose another");
-        self.check(key, count != MOST + 1, "A profile can have 2,000 of these sections at most");
+        if count == kind.most() + 1 {
+            self.table
+                .error(key, format!("A profile can have {} of these at most", words::thousands(count as u64 - 1)));
+        }
     }
 
     fn refers(&mut self, key: &str, kind: Name, names: &[String]) {

@@ -1,13 +1,17 @@
 //! From a profile's text to a cluster: names become nodes, partitions and QOS.
 
-use super::document::{self, Table};
-use super::slurm_keys::{Hosts, Nodes, PartitionEntry, Profile};
+use super::document::{self, Table, Value};
+use super::form::Name;
+use super::slurm_keys::{Hosts, Members, Nodes, PartitionEntry, Profile};
 use super::{ALL_NODES, ProfileError, form};
 use crate::cluster::{Association, Cluster, NodeId, Qos, Switch};
 use crate::units::hostlist::{self, MAX_NODES};
 
 /// The most nodes in all partitions and switches together.
 const MAX_MEMBERS: usize = 50 * MAX_NODES;
+
+/// The most memory that associations may take once each user has a copy of their terms.
+const MAX_ASSOCIATION_BYTES: usize = 128 << 20;
 
 /// The cluster's id is the stem of `file_name`.
 pub fn read(file_name: &str, text: &str) -> Result<Cluster, Vec<ProfileError>> {
@@ -22,6 +26,14 @@ pub fn read(file_name: &str, text: &str) -> Result<Cluster, Vec<ProfileError>> {
 }
 
 fn assemble(profile: Profile, table: &Table) -> Cluster {
+    if profile.partitions.len() > Name::Partition.most() || profile.qos.len() > Name::Qos.most() {
+        // That is reported already, and looking up so many names would be slow.
+        return Cluster::default();
+    }
+    if profile.associations.iter().map(Members::bytes).fold(0, usize::saturating_add) > MAX_ASSOCIATION_BYTES {
+        table.error("association", "There are too many. Import the capture with `--no-users`".into());
+        return Cluster::default();
+    }
     let mut builder = Builder { cluster: Cluster::default(), table, members: 0 };
     let cluster = &mut builder.cluster;
     (cluster.site, cluster.config, cluster.qos) = (profile.site, profile.config, profile.qos);
@@ -40,6 +52,20 @@ fn assemble(profile: Profile, table: &Table) -> Cluster {
         }
     }
     builder.cluster
+}
+
+impl Members {
+    /// Roughly the memory of the associations that it stands for.
+    fn bytes(&self) -> usize {
+        const ALLOCATION: usize = 32;
+        let Association { account, parent, partition, qos, default_qos, limits, .. } = &self.terms;
+        let limits =
+            [&limits.group, &limits.per_account, &limits.per_user, &limits.per_job, &limits.per_node, &limits.minimum];
+        let names = [parent, partition, default_qos].into_iter().flatten().chain(qos).chain([account]);
+        let of_limits: usize = limits.iter().map(|amounts| amounts.write().len() + amounts.len() * ALLOCATION).sum();
+        let each = size_of::<Association>() + of_limits + names.map(|name| name.len() + ALLOCATION).sum::<usize>();
+        each.saturating_mul(self.users.len())
+    }
 }
 
 struct Builder<'a> {
