@@ -109,5 +109,6 @@ fn add_tasks(request: &mut Request, job: &Record) {
     let implied = request.min_nodes.saturating_mul(request.tasks_per_node.unwrap_or(1));
     let per_task = request.gpus.iter().any(|gpus| gpus.per_task > 0);
     request.tasks = job.positive("NumTasks").filter(|&tasks| tasks != implied || per_task);
-    request.overcommit = request.tasks.is_some_and(|tasks| tasks > request.min_cpus);
+    let one_task_each = request.min_node_cpus <= request.cpus_per_task.unwrap_or(1);
+    request.overcommit = one_task_each && request.tasks.is_some_and(|tasks| tasks > request.min_cpus);
 }

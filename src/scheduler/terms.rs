@@ -85,6 +85,10 @@ impl Terms {
         self.node_cpus = on_each.saturating_mul(self.cpus_per_task).max(request.min_node_cpus);
         let for_gpus = self.cpus_per_gpu.unwrap_or(0).saturating_mul(self.gpus);
         self.cpus = tasks.saturating_mul(self.cpus_per_task).max(request.min_cpus).max(for_gpus);
+        // A queued job that `pay_for_memory` once left with one node's CPUs as its total keeps that total.
+        if request.tasks.is_some() && request.min_cpus > 1 && request.min_cpus == request.min_node_cpus {
+            self.cpus = request.min_cpus;
+        }
     }
 
     /// Slurm meets a request above `MaxMemPerCPU` by adding CPUs.

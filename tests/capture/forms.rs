@@ -20,6 +20,8 @@ fn layout_does_not_matter() {
     for (name, text) in [
         ("CRLF", CAMPUS.replace('\n', "\r\n")),
         ("byte-order mark", format!("\u{feff}{}", &CAMPUS[CAMPUS.find("Configuration").expect("a header")..])),
+        ("CR", CAMPUS.replace('\n', "\r")),
+        ("non-breaking spaces", CAMPUS.replace(' ', "\u{a0}")),
         ("double spacing", CAMPUS.replace('\n', "\n\n")),
         ("no blank lines", CAMPUS.replace("\n\n", "\n")),
         ("indented", CAMPUS.replace('\n', "\n    ")),

@@ -11,7 +11,7 @@ from pathlib import Path
 SETTINGS = "AccountingStorageEnforce|ClusterName|Def|Enforce|Gres|Job[DR]|Licenses|Max[AM]|Preempt|Priority[FMTW]|Sched"
 SETTINGS += "|Select|SLURM_VERSION|TopologyPlugin"
 IDLE_FIELDS = """AccrueTime ActiveFeatures AllocNode:Sid AllocNodes Arch AveWatts BatchFlag BatchHost BootTime CfgTRES
-Command CoreSpec CPULoad CurrentWatts DelayBoot DerivedExitCode DisableRootJobs EndTime ExitCode FreeMem GresDrain
+Command CoreSpec CPULoad CurrentWatts DelayBoot DerivedExitCode DisableRootJobs ExitCode FreeMem GresDrain
 GroupId Hidden JOB_GRES LastBusyTime LastSchedEval Nice NodeAddr NodeHostName Port PreemptEligibleTime Reboot Restarts
 Scheduler SecsPreSuspend SlurmdStartTime StdErr StdIn StdOut TresBind Version WorkDir"""
 NOTHING = ("(null)", "N/A", "None", "Unknown")
