@@ -25,7 +25,7 @@ async function load(path) {
  * @param {string} path
  */
 function loadText(path) {
-  const text = texts.get(path) ?? load(path).then((response) => response.text());
+  const text = texts.get(path) ?? load(path).then(async (response) => readBlob(await response.blob()));
   if (!path.includes("?")) texts.set(path, text);
   text.catch(() => texts.delete(path));
   return text;

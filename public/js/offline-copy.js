@@ -2,17 +2,6 @@
 "use strict";
 
 /**
- * @param {Blob} blob
- * @returns {Promise<string>}
- */
-const dataUrl = (blob) =>
-  new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.addEventListener("load", () => resolve(String(reader.result)));
-    reader.readAsDataURL(blob);
-  });
-
-/**
  * The offline file, with the site's files as they are now and a bundle of the user's own.
  * @param {string} bundlePath
  * @param {string} bundle
@@ -23,11 +12,11 @@ async function offlineCopy(bundlePath, bundle) {
   await visitSiteFiles(async (path) => {
     const blob = await (await load(path).catch((cause) => Promise.reject(`${cause} (${path})`))).blob();
     files.set(path, blob);
-    return blob.text();
+    return readBlob(blob);
   });
   let blocks = "";
   for (const [path, blob] of files) {
-    blocks += `<script type="text/plain" data-file="${encodeURI(path)}">${await dataUrl(blob)}<\x2fscript>`;
+    blocks += `<script type="text/plain" data-file="${encodeURI(path)}">${await readBlob(blob, "readAsDataURL")}<\x2fscript>`;
   }
   return page.replace(/(<div id="site-files" hidden="">).*?(<\/div>)/s, (_, open, close) => open + blocks + close);
 }

@@ -39,7 +39,7 @@ async function fetchSite() {
     if (!response.ok) throw new Error(`${path}: ${response.status}`);
     const body = await response.blob();
     files.set(url.href, new Response(body));
-    return /\.(wasm|png)$/.test(path) ? "" : body.text();
+    return /\.(wasm|png)$/.test(path) ? "" : readBlob(body);
   };
   const [page] = await Promise.all([add("./", true), visitSiteFiles(add)]);
   // A sign-in page, or a host's "back soon", is not a release.

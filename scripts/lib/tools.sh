@@ -52,7 +52,7 @@ need() {
 rust_is_ready() {
   local least
   least=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
-  have rustc && [[ -d $(rustc --print target-libdir --target wasm32-unknown-unknown) ]] &&
+  have rustc && [[ -d $(rustc --print target-libdir --target wasm32-unknown-unknown 2>/dev/null) ]] &&
     printf '%s\n' "$least" "$(rustc --version | cut -d' ' -f2)" | sort --check=quiet --version-sort
 }
 

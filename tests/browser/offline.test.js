@@ -121,3 +121,14 @@ test("a copy saved from a site has its admin's changes, and can be copied in tur
   assert.equal(await script(student), job("exercise"));
   assert.equal(await shownCluster(student), "G2 </script></div> $& é");
 });
+
+test("files that an admin saved on Windows work, offline too", async (t) => {
+  const [site, user] = [await host(t), await visitor(t, { expected: CONNECTION })];
+  const onWindows = (encoding) => (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, encoding);
+  edit(site, "profiles/index.toml", onWindows("utf16le"));
+  edit(site, "profiles/g2.toml", (profile) => onWindows("utf16le")(rename("Gé")(profile)));
+  edit(site, "profiles/workshop.toml", onWindows("utf8"));
+  await savedOffline(await user.visit(site.url));
+  site.down = true;
+  assert.equal(await shownCluster(await user.visit(`${site.url}?cluster=g2`)), "Gé");
+});
