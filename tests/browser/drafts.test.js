@@ -106,3 +106,16 @@ test("should the app panic, the user still gets their script", async (t) => {
   await ready(page);
   assert.doesNotMatch(await script(page), /saved|last-words/);
 });
+
+test("starting a lesson leaves the draft before it within reach", async (t) => {
+  const page = await open(t);
+  await write(page, "my-work");
+  await click(page, "Lessons");
+  await click(page, /^Start: /);
+  await page.locator("#script").waitFor();
+  await write(page, "in-a-lesson");
+  await page.reload();
+  await click(page, "Share");
+  await click(page, "my-work on workshop");
+  await scriptIs(page, job("my-work"));
+});

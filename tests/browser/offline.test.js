@@ -132,3 +132,24 @@ test("files that an admin saved on Windows work, offline too", async (t) => {
   site.down = true;
   assert.equal(await shownCluster(await user.visit(`${site.url}?cluster=g2`)), "Gé");
 });
+
+test("a trainer hands out one file with their own profile and lessons", async (t) => {
+  const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  const lesson = readFileSync(join(DIST, "lessons/arrays.toml"), "utf8").replace(/^title = .*/m, 'title = "Our samples"');
+  const trainer = await (await visitor(t, { offline: true })).visit(pathToFileURL(join(DIST, "jobsmith-offline.html")).href);
+  await click(trainer, "Lessons");
+  await trainer.getByLabel("Open a lesson").setInputFiles(file("ours.toml", lesson));
+  await trainer.getByRole("heading", { name: "Our samples" }).waitFor();
+  await click(trainer, "Add your cluster");
+  await trainer.getByLabel("Open a file").setInputFiles(file("aurora.toml", profileNamed("Aurora")));
+  await click(trainer, "Keep and use this cluster");
+  await write(trainer, "start-here");
+
+  const student = await handOut(t, trainer);
+  assert.equal(await script(student), job("start-here"));
+  assert.match(await shownCluster(student), /Aurora/);
+  await click(student, "Lessons");
+  await click(student, "Start: Our samples");
+  await eventually(async () => assert.match(await script(student), /--job-name=count/));
+  await clusterPicker(student).selectOption({ label: "Aurora (yours)" });
+});

@@ -51,3 +51,11 @@ fn a_qr_code_is_made_only_where_it_fits() {
     assert_eq!(link::qr_code(&"x".repeat(2953)).map(|(side, _)| side), Some(177));
     assert_eq!(link::qr_code(&"x".repeat(2954)), None);
 }
+
+#[test]
+fn a_review_counts_only_if_it_showed_all_that_the_link_could_add() {
+    let draft = Draft { script: "#SBATCH -n 4\nsrun ./solver\n".into(), ..Draft::new(Source::Site("g2".into())) };
+    assert!(draft.is_all_in("# Tasks\n#SBATCH -n 4  # four\nsrun ./solver\n"));
+    assert!(!draft.is_all_in("sbatch job.sh"));
+    assert!(!Draft { cluster: Source::Linked("profile".into()), ..draft.clone() }.is_all_in(&draft.script));
+}
