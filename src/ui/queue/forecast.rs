@@ -40,7 +40,7 @@ fn begin(latest: Var<Latest>, report: Rc<Report>) {
         });
         let done = outlook.step();
         if done || slow {
-            let stage = if done { Stage::Done } else { Stage::Slow(outlook.progress()) };
+            let stage = if done { Stage::Done } else { Stage::Slow(outlook.progress().max(1)) };
             let (report, prospect) = (report.clone(), outlook.prospect().clone());
             latest.set(Latest { report, prospect, stage, task: latest.peek().task.clone() });
         }

@@ -6,43 +6,64 @@ use gloo::timers::callback::Timeout;
 use js_sys::Date;
 use std::cell::Cell;
 use std::rc::{Rc, Weak};
+use wasm_bindgen::closure::Closure;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::MessageChannel;
 
-const SLICE_MS: f64 = 8.0;
+const SLICE_MS: f64 = 5.0;
 /// Lets the keystroke that caused the work be drawn first.
 const FIRST_DELAY_MS: u32 = 20;
-/// Work that takes longer shows its progress.
-const PATIENCE_MS: f64 = 400.0;
+/// Work that takes longer than this shows its progress, this often.
+const PATIENCE_MS: f64 = 250.0;
 
 /// Does a small piece of work and tells whether all is done. It is told when it should show its progress.
 type Step = Box<dyn FnMut(bool) -> bool>;
 
 /// At most one piece of work, which stops when the last clone of this goes.
 #[derive(Clone, Default)]
-pub struct Task(Rc<Cell<Option<Timeout>>>);
+pub struct Task(Rc<Cell<Rc<()>>>);
 
 impl Task {
     /// Drops whatever was under way.
     pub fn start(&self, step: Step) {
-        let (task, started) = (Rc::downgrade(&self.0), Date::now());
-        self.0.set(Some(Timeout::new(FIRST_DELAY_MS, move || slice(&task, step, started))));
+        let wanted = Rc::new(());
+        let work = Work { wanted: Rc::downgrade(&wanted), step, last_shown: Date::now() };
+        self.0.set(wanted);
+        Timeout::new(FIRST_DELAY_MS, move || work.slice()).forget();
     }
 
     pub fn stop(&self) {
-        self.0.set(None);
+        self.0.take();
     }
 }
 
-fn slice(task: &Weak<Cell<Option<Timeout>>>, mut step: Step, started: f64) {
-    let began = Date::now();
-    let mut slow = began - started > PATIENCE_MS;
-    while Date::now() - began < SLICE_MS {
-        if step(std::mem::take(&mut slow)) {
-            return;
+struct Work {
+    wanted: Weak<()>,
+    step: Step,
+    last_shown: f64,
+}
+
+impl Work {
+    fn slice(mut self) {
+        let began = Date::now();
+        let mut show = began - self.last_shown > PATIENCE_MS;
+        if show {
+            self.last_shown = began;
         }
-    }
-    if let Some(timer) = task.upgrade() {
-        let task = task.clone();
-        timer.set(Some(Timeout::new(0, move || slice(&task, step, started))));
+        while Date::now() - began < SLICE_MS {
+            if self.wanted.strong_count() == 0 || (self.step)(std::mem::take(&mut show)) {
+                return;
+            }
+        }
+        // A message lets input and drawing go first, without the 4 ms that browsers add to a chain of timers.
+        let Ok(channel) = MessageChannel::new() else { return };
+        let port = channel.port1();
+        let resume = Closure::once_into_js(move || {
+            port.close();
+            self.slice();
+        });
+        channel.port1().set_onmessage(Some(resume.unchecked_ref()));
+        _ = channel.port2().post_message(&JsValue::NULL);
     }
 }
 
