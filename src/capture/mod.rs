@@ -24,7 +24,8 @@ use sections::{Section, Sections};
 
 /// Run on a login node, this saves everything that [`read`] can use.
 pub const COMMAND: &str = "(for what in config partition node job reservation topology licenses; \
-    do scontrol -d show $what; done; for what in qos 'assoc tree' user; do sacctmgr -P show $what; done) > capture.txt";
+    do scontrol -d show $what; done; sacctmgr -P show qos; sacctmgr -P show assoc tree; \
+    sacctmgr -P show user) > capture.txt";
 
 pub const MAX_CAPTURE_BYTES: usize = 256 << 20;
 

@@ -3,6 +3,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod invariants;
+mod options;
 mod placement;
 mod queue;
 #[path = "../support/mod.rs"]
