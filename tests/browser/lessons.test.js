@@ -3,7 +3,8 @@ import test from "node:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DIST, PHONE, ROOT, assertAccessible, downloaded, host, open, ready, visitor } from "./support/harness.js";
-import { click, script, shareLink, type } from "./support/sharing.js";
+import { script } from "./support/builder.js";
+import { click, shareLink, type } from "./support/sharing.js";
 
 const answers = JSON.parse(readFileSync(join(ROOT, "tests/lessons/answers.json"), "utf8"));
 const sample = readFileSync(join(ROOT, "tests/lessons/samples/lesson-1.toml"), "utf8");
@@ -54,7 +55,7 @@ test("hints come one at a time, and a lesson survives a reload and can be starte
   await answer(page, { "--mem=16": "--mem=2G" });
   await page.reload();
   await banner(page).getByText("Now: 2 GB").waitFor();
-  await click(page, "Start again");
+  await click(page, "Restart the lesson");
   await banner(page).getByText("Now: 16 MB").waitFor();
   await click(page, "Leave the lesson");
   await banner(page).waitFor({ state: "detached" });

@@ -47,6 +47,10 @@ fn lesson(entry: Rc<Entry>) -> El {
     effect(move || {
         if *solved.get() {
             shelf::mark_solved(&key);
+            // On a phone the banner has often scrolled out of view.
+            if app().message.peek().is_none() {
+                app().say("Lesson solved.");
+            }
         }
     });
     live(move || {
@@ -76,7 +80,8 @@ fn lesson(entry: Rc<Entry>) -> El {
             actions =
                 actions.maybe((!lesson.hints.is_empty()).then(|| more.on_click(move || hints.set(*hints.peek() + 1))));
         }
-        let actions = actions.child(act("small quiet", "Start again", |entry| start(entry, false))).child(leave());
+        let actions =
+            actions.child(act("small quiet", "Restart the lesson", |entry| start(entry, false))).child(leave());
         let goals = match &*marks.get() {
             Some(marks) => goals(marks),
             None => {
