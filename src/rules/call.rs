@@ -13,6 +13,7 @@ const CHORES: &str = ". : [ [[ alias awk basename break case cat cd chmod conda 
 /// Commands that run the command after their own options.
 const WRAPPERS: &str = "time exec nohup env nice stdbuf timeout eval numactl taskset";
 const MPI_LAUNCHERS: &str = "mpirun mpiexec mpiexec.hydra orterun prterun ibrun aprun mpprun";
+const WORKER_LAUNCHERS: &str = "torchrun torch.distributed.run torch.distributed.launch";
 /// Options of launchers that take a value, besides those that srun shares with sbatch.
 const WITH_VALUE: &str = "--mpi --cpu-bind --cpu_bind --jobid --het-group -r -np --np -x -H -host --host -f -hostfile \
     --hostfile -machinefile --machinefile --map-by -map-by --bind-to -bind-to --rank-by -ppn -perhost -npernode \
@@ -47,6 +48,10 @@ pub struct Call<'a> {
     pub name: &'a str,
     /// It is part of the job's work, not a chore.
     pub works: bool,
+    /// The number of threads or workers that the program is told to use, as written.
+    pub threads: Option<&'a str>,
+    /// It starts a worker for each GPU of its node, as torchrun does.
+    pub spawns_workers: bool,
 }
 
 /// Whether a word is in a list that spaces separate.
@@ -73,7 +78,15 @@ impl<'a> Call<'a> {
         let chore =
             name.is_empty() || asks_version || listed(CHORES, name) && words.get(1).is_none_or(|it| it.text != "run");
         let works = !chore && !command.substituted;
-        Self { command, launcher, options_start, options, words, text: source(words), name, works }
+        let (text, threads, spawns_workers) = (source(words), None, false);
+        let mut call =
+            Self { command, launcher, options_start, options, words, text, name, works, threads, spawns_workers };
+        // Workflow managers count the cores of the jobs that they submit.
+        if works && text.contains('-') && !listed("snakemake nextflow", name) {
+            call.threads = call.value(THREAD_OPTIONS).or_else(|| call.value(call.thread_option()?));
+        }
+        call.spawns_workers = works && (call.has(WORKER_LAUNCHERS) || call.has("accelerate") && call.has("launch"));
+        call
     }
 
     pub fn span(&self) -> &'a Span {
@@ -105,21 +118,9 @@ impl<'a> Call<'a> {
         self.option("-np --np -n --ntasks")
     }
 
-    /// The number of threads or workers that the program is told to use, as written.
-    pub fn threads(&self) -> Option<&'a str> {
-        // Workflow managers count the cores of the jobs that they submit.
-        (self.works && !listed("snakemake nextflow", self.name))
-            .then(|| self.value(THREAD_OPTIONS).or_else(|| self.value(self.thread_option()?)))?
-    }
-
+    /// The short option that sets the threads of a program that is known not to use MPI.
     pub fn thread_option(&self) -> Option<&'static str> {
         THREADED.split(' ').find_map(|entry| entry.strip_prefix(self.name)?.strip_prefix('='))
-    }
-
-    /// It starts a worker for each GPU of its node, as torchrun does.
-    pub fn spawns_workers(&self) -> bool {
-        let others = self.has("accelerate") && self.has("launch");
-        self.works && (others || self.has("torchrun torch.distributed.run torch.distributed.launch"))
     }
 
     /// It is `set -u`, after which an unset variable ends the script.

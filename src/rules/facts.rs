@@ -271,7 +271,7 @@ impl<'a> Facts<'a> {
     /// The most threads that the script asks of a program, where that can be known.
     pub fn threads(&self) -> Option<u32> {
         let variables = self.assignments.iter().filter(|it| it.sets_threads()).map(|it| it.value);
-        self.calls.iter().filter_map(Call::threads).chain(variables).filter_map(|text| self.number(text)).max()
+        self.calls.iter().filter_map(|call| call.threads).chain(variables).filter_map(|text| self.number(text)).max()
     }
 
     /// How many tasks a launcher starts, where that can be known.

@@ -32,7 +32,7 @@ fn a_background_mark_covers_its_whole_list_or_block() {
 
 #[test]
 fn patterns_tests_and_functions_are_not_commands() {
-    assert_eq!(commands("case $1 in\n a|b) c ;;\n *) d\nesac"), ["case|$1", "c", "d"]);
+    assert_eq!(commands("case $1\nin\n a|b) c ;;\n *) d\nesac"), ["case|$1", "c", "d"]);
     assert_eq!(commands("[[ $a =~ (x|y) && b < c ]] || ((n<<=1))").len(), 2);
     let shell = read("f() { a; }\nfunction g {\n b\n}\nc");
     assert_eq!(shell.functions, ["f", "g"]);

@@ -40,7 +40,7 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
             let redirects = pair[1].1.span.start == close && pair[0].1.text.contains('.') && !pair[1].1.text.is_empty();
             (pair[0].0 == "<" && pair[1].0 == ">" && tight && !redirects).then_some(open - 1..close)
         });
-        let mut words = command.assignments.iter().chain(&command.words).filter(|_| !listed("echo printf", call.name));
+        let mut words = command.assignments.iter().chain(&command.words).filter(|_| !listed("echo printf mktemp", call.name));
         if let Some(span) = angled {
             report(span.start..command.span.end, &|_| Error)?;
         } else if let Some(word) = words.find(|word| !word.dynamic && is_marked(&word.text) || call.name == "...") {

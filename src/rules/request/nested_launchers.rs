@@ -9,7 +9,7 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
         if call.is_mpi_launcher() && tasks > 1 {
             out.add(Warning, call.span(), &format!("This starts {tasks} copies of `{}`, each with all the ranks", call.name))?
                 .fix(&format!("Use `{}` alone", call.name), replace(&(call.span().start..job.span_of(call.text).start), ""));
-        } else if call.spawns_workers() && tasks > job.nodes && call.option("--ntasks-per-node -npernode -ppn") != Some("1") {
+        } else if call.spawns_workers && tasks > job.nodes && call.option("--ntasks-per-node -npernode -ppn") != Some("1") {
             let each = tasks.div_ceil(job.nodes);
             let finding = out.add(Warning, call.span(), &format!("{each} launchers on a node each start their own workers"))?;
             finding.hint("Ask for one task on each node; the launcher starts a worker for each GPU");

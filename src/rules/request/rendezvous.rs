@@ -15,7 +15,7 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
         out.add(Warning, &assignment.word.span, message)?
             .fix("Use the first node's name", replace(&assignment.word.span, &format!("MASTER_ADDR={FIRST_NODE}")));
     }
-    let whole_job = |step: &&Call| job.nodes > 1 && step.spawns_workers() && job.launched(step).is_some_and(|tasks| tasks >= job.nodes);
+    let whole_job = |step: &&Call| job.nodes > 1 && step.spawns_workers && job.launched(step).is_some_and(|tasks| tasks >= job.nodes);
     for step in job.steps().filter(whole_job) {
         let address = step.value("--rdzv-endpoint --rdzv_endpoint --master-addr --master_addr --main_process_ip");
         let opaque = step.words.iter().any(|word| word.dynamic) || step.has("accelerate") || job.assigns("PET_NNODES");

@@ -11,7 +11,7 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     let room = if launches && !own_cpus { each_task } else { job.node_cpus };
     let variables = job.assignments.iter().filter(|it| it.sets_threads());
     let variables = variables.map(|it| (it.value, it.word.span.clone(), format!("{}=$SLURM_CPUS_PER_TASK", it.name)));
-    let options = job.calls.iter().filter_map(Call::threads).map(|text| (text, job.span_of(text), "$SLURM_CPUS_PER_TASK".into()));
+    let options = job.calls.iter().filter_map(|call| call.threads).map(|text| (text, job.span_of(text), "$SLURM_CPUS_PER_TASK".into()));
     for (text, span, mended) in variables.chain(options).filter(|_| !reported) {
         // One thread more than the CPUs is a common way to keep them busy.
         let Some(threads) = job.number(text).filter(|&threads| threads > room.saturating_add(u32::from(room > 1))) else { continue };

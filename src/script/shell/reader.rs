@@ -93,6 +93,7 @@ impl Reader<'_> {
                 }
                 b'`' if self.in_backquotes => break false,
                 b'#' => self.at = self.line_end(),
+                b'\n' if command.name() == "case" && command.words.len() == 2 => self.at += 1,
                 b'(' | b')' | b'<' | b'>' | b'&' | b'|' if testing => self.at += 1,
                 b'(' | b'|' | b')' if list.pattern => (self.at, list.pattern) = (start + 1, byte != b')'),
                 b'<' | b'>' if self.peek(1) != Some(b'(') => self.redirect(&mut command, start),
