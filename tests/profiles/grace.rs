@@ -120,6 +120,6 @@ fn check_14_scavengers_are_requeued_only_if_they_ask() {
 #[test]
 fn a_groups_jobs_share_one_limit() {
     let site = grace().running("ann", "-A lab -n 600", MINUTE);
-    assert_eq!(site.ask("-A lab -n 301").wait(), waits("MaxCpuPerAccountLimit"));
+    assert_eq!(site.ask("-A lab -n 301").wait(), waits("MaxCpuPerAccount"));
     assert_eq!(site.ask("-A other -n 301").status(), Status::Starts);
 }
