@@ -90,7 +90,7 @@ flags! {
     GpuFreq "gpu-freq" 0 Required Neutral "GPU clock speed";
     Gpus "gpus" b'G' Required Modelled "GPUs in total";
     GpusPerNode "gpus-per-node" 0 Required Modelled "GPUs on each node";
-    GpusPerSocket "gpus-per-socket" 0 Required Modelled "GPUs on each socket";
+    GpusPerSocket "gpus-per-socket" 0 Required NotModelled "GPUs on each socket";
     GpusPerTask "gpus-per-task" 0 Required Modelled "GPUs for each task";
     Gres "gres" 0 Required Modelled "GPUs or other devices on each node";
     GresFlags "gres-flags" 0 Required Modelled "how closely CPUs follow the GPUs";

@@ -72,8 +72,8 @@ fn share(cluster: &Cluster, demand: &Demand, usage: &Usage, pick: &Offer, tasks:
         (cluster.kind_of(pick.node), &demand.kinds[cluster.nodes()[pick.node].kind], &demand.terms);
     let exclusive = terms.sharing == Sharing::Exclusive;
     let mut free = free_cores(kind, usage);
-    let mut cpus =
-        (tasks * terms.cpus_per_task).max(demand.cpus_for_gpus(gpus.max(pick.offered_gpus))).max(demand.kept_cpus);
+    let paid_gpus = if cluster.config.version < Version(23, 11) { gpus } else { gpus.max(pick.offered_gpus) };
+    let mut cpus = (tasks * terms.cpus_per_task).max(demand.cpus_for_gpus(paid_gpus)).max(demand.kept_cpus);
     let mut share = Share { node: pick.node, ..Share::default() };
     if exclusive {
         (cpus, share.cores, share.gpus) = (fit.cores * fit.core_cpus, free, kind.gpu_mask(None));

@@ -63,7 +63,8 @@ impl Options {
             let asked = GPU_OPTIONS.map(|flag| self.gpus(flag));
             let of_model = |model: &Option<String>| asked.each_ref().map(|gpus| count_of(gpus, model));
             let conflict = asked.iter().flatten().find_map(|gpus| self.count_conflict(of_model(&gpus.model)));
-            let any = |typed| asked.iter().flatten().any(|gpus| gpus.model.is_some() == typed);
+            let per_node = self.gres(Flag::GpusPerNode);
+            let any = |typed| asked.iter().flatten().chain(&per_node).any(|gpus| gpus.model.is_some() == typed);
             let flag = [Flag::Gres].into_iter().chain(GPU_OPTIONS).find(|&flag| self.has(flag))?;
             let mixed = "Invalid GRES specification (with and without type identification)";
             return conflict.or_else(|| (any(true) && any(false)).then(|| (flag, mixed.into())));
