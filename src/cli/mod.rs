@@ -3,6 +3,7 @@
 mod check;
 mod import;
 pub mod input;
+mod new;
 mod snapshot;
 
 use clap::{Parser, Subcommand};
@@ -24,6 +25,8 @@ struct Cli {
 enum Command {
     /// Show what a cluster would do with a script, and what is wrong with it
     Check(check::Args),
+    /// Print the script that the page would build
+    New(new::Args),
     /// Print the profile of the cluster that a capture shows
     Import(import::Args),
     /// Print the queue of a capture, without the names of users, accounts or jobs
@@ -35,6 +38,7 @@ pub fn main() -> ExitCode {
     let mut passed = true;
     let output = match Cli::parse().command {
         Command::Check(args) => check::run(&args, &mut passed),
+        Command::New(args) => new::run(&args, &mut passed),
         Command::Import(args) => import::run(&args),
         Command::Snapshot(args) => snapshot::run(&args),
     };

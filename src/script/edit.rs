@@ -37,14 +37,25 @@ pub fn apply(text: &str, edits: &[Edit]) -> String {
     result + &text[done..]
 }
 
+/// An option with its teaching comment, which starts in the same column on most lines.
+fn annotated(option: &str, flag: Flag) -> String {
+    const WIDTH: usize = 24;
+    format!("{option}{} # {}", " ".repeat(WIDTH.saturating_sub(option.chars().count())), flag.meaning())
+}
+
 impl Script {
     /// Gives an option a value (`None` for a switch), in place if the script has it, else on a new line.
     pub fn set(&self, flag: Flag, value: Option<&str>) -> Vec<Edit> {
         let option = value.map_or_else(|| flag.to_string(), |value| format!("{flag}={}", quote::directive(value)));
-        let Some(old) = self.directive(flag) else { return vec![self.add_line(&option)] };
+        let Some(old) = self.directive(flag) else {
+            return vec![self.add_line(&if self.is_annotated() { annotated(&option, flag) } else { option })];
+        };
         let name = &self.text[old.span.start..old.value_span.start];
         match value {
             _ if old.value.as_deref() == value => Vec::new(),
+            _ if self.has_note(old) && name.starts_with("--") => {
+                vec![Edit::replace(old.span.start..self.rest_of_line(old).end, annotated(&option, flag))]
+            }
             Some(value) if old.value.is_some() && !value.is_empty() && !name.contains(['"', '\'', '\\']) => {
                 vec![Edit::replace(old.value_span.clone(), quote::directive(value))]
             }
@@ -73,6 +84,34 @@ impl Script {
         let at = last.map_or(0, |line| self.line_end(line));
         let gap = if at == 0 || self.text[..at].ends_with('\n') { "" } else { "\n" };
         Edit::insert(at, format!("{gap}#SBATCH {option}\n"))
+    }
+
+    /// Whether the directives carry teaching comments, which new ones then get too.
+    pub fn is_annotated(&self) -> bool {
+        self.directives.iter().any(|directive| self.has_note(directive))
+    }
+
+    /// Adds the teaching comments, or removes them. The user's own comments stay.
+    pub fn annotate(&self, on: bool) -> Vec<Edit> {
+        let change = |directive: &Directive| {
+            let (option, rest) = (&self.text[directive.span.clone()], self.rest_of_line(directive));
+            match on {
+                true if self.text[rest.clone()].trim_ascii().is_empty() => {
+                    Some(Edit::replace(rest, &annotated(option, directive.flag)[option.len()..]))
+                }
+                false if self.has_note(directive) => Some(Edit::delete(rest)),
+                _ => None,
+            }
+        };
+        self.directives.iter().filter_map(change).collect()
+    }
+
+    fn has_note(&self, directive: &Directive) -> bool {
+        self.text[self.rest_of_line(directive)].trim_ascii_start().strip_prefix("# ") == Some(directive.flag.meaning())
+    }
+
+    fn rest_of_line(&self, directive: &Directive) -> Span {
+        directive.span.end..self.lines[self.line_at(directive.span.end)].span.end.max(directive.span.end)
     }
 
     /// Where the line after this one starts.

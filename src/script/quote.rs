@@ -30,6 +30,21 @@ pub fn shell(word: &str) -> String {
     if !word.is_empty() && word.chars().all(plain) { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
+/// One shell word of two parts: variables are expanded in `live`, and nothing is in `literal`.
+pub fn expanding(live: &str, literal: &str) -> String {
+    if live.chars().chain(literal.chars()).all(plain) {
+        return [live, literal].concat();
+    }
+    let mut quoted = format!("\"{live}");
+    for c in literal.chars() {
+        if matches!(c, '"' | '\\' | '$' | '`') {
+            quoted.push('\\');
+        }
+        quoted.push(c);
+    }
+    quoted + "\""
+}
+
 fn plain(c: char) -> bool {
     c.is_ascii_alphanumeric() || "%+,-./:=@_".contains(c)
 }
