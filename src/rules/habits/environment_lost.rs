@@ -16,6 +16,11 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
         } else if let Some(script) = script.filter(|word| word.text.ends_with("bin/activate")) {
             out.add(Warning, span, "Run like this, the environment is left again at once")?
                 .fix("Use `source`", replace(&(span.start..script.span.start), "source "));
+        } else if call.launcher != Launcher::None && call.words.first().is_some_and(|word| word.assignment().is_some()) {
+            out.add(Warning, span, "The launcher takes this assignment for the program's name")?.fix("Put `env` before it", insert(start, "env "));
+        } else if let Some(script) = script.filter(|it| listed("env.sh setenv.sh setup_env.sh modules.sh load_modules.sh", it.file_name())) {
+            out.add(Note, span, "What this sets up is gone when it ends")?
+                .fix("Use `source`", replace(&(span.start..script.span.start), "source "));
         } else if loads && call.command.piped {
             out.add(Warning, span, "In a pipe, the module is loaded in a shell that ends at once")?;
         } else if let Some(first) = loaded.filter(|_| call.name == "module" && call.argument(1) == "purge") {

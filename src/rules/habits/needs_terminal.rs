@@ -16,6 +16,7 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
             "bash" | "python" | "python3" | "R" | "julia" => call.words.len() == 1,
             "matlab" => !call.has("-batch -r"),
             "read" => call.has("-p -rp"),
+"sudo" => call.has("apt apt-get yum dnf pip make"),
             _ => installs && !call.has("-y --yes -qy -yq") && !job.assigns("CONDA_ALWAYS_YES"),
         };
         if asks {

@@ -22,8 +22,9 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     // A count of one in the environment often only keeps libraries from competing with the program's own workers.
     let own_workers = job.work().any(|call| call.is_script() || call.text.contains("SLURM_CPUS"));
     let threads = threads.filter(|&threads| alone && threads > 0 && threads <= cpus / 2 && !job.work().any(|call| call.command.piped))?;
-    if !own_workers || job.work().any(|call| call.threads.is_some()) {
-        out.add(Note, &job.place(&[Flag::CpusPerTask]), &format!("The program is told to use {threads} of these {cpus} CPUs"))?
+    if !own_workers || job.mentions("THREADS=$SLURM_NTASKS") || job.work().any(|call| call.threads.is_some()) {
+        let counts_tasks = job.tasks == 1 && job.mentions("SLURM_NTASKS");
+ out.add(warning_if(counts_tasks), &job.place(&[Flag::CpusPerTask]), &format!("The program is told to use {threads} of these {cpus} CPUs"))?
             .change(&format!("Ask for {}", count(threads, "CPU")), job.set_counts(&[(Flag::CpusPerTask, threads)]));
     }
     None

@@ -2,6 +2,7 @@
 
 rules! {
     unset_variable "unset-variable"
+    variable_misread "variable-misread"
     rank_expanded_early "rank-expanded-early"
     nested_launchers "nested-launchers"
     launch_too_large "launch-too-large"

@@ -20,7 +20,8 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
         let address = step.value("--rdzv-endpoint --rdzv_endpoint --master-addr --master_addr --main_process_ip");
         let opaque = step.words.iter().any(|word| word.dynamic) || step.has("accelerate") || job.assigns("PET_NNODES");
         let alone = step.has("--standalone") || !opaque && (address.is_none() || step.value("--nnodes").is_none());
-        if alone || address.is_some_and(is_wrong) {
+        let own_name = address.is_some_and(|it| it.starts_with("$(hostname")) && step.words.iter().all(|word| !word.dynamic);
+        if alone || own_name || address.is_some_and(is_wrong) {
             out.add(Warning, step.span(), if alone { "Each node starts a run of its own, and the nodes never meet" } else { message })?
                 .hint("torchrun needs `--nnodes`, `--rdzv-backend=c10d` and the first node's name in `--rdzv-endpoint`");
         }

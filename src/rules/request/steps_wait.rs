@@ -4,6 +4,11 @@
 use crate::rules::prelude::*;
 
 pub fn check(job: &Facts, out: &mut Out) -> Done {
+    let waits_for_nothing = job.calls.last().is_some_and(|call| call.name == "wait") && !job.calls.iter().any(|call| call.command.background);
+    let partial = || job.steps().filter(|step| job.launched(step).is_some_and(|tasks| tasks < job.tasks));
+    if let Some(step) = partial().next().filter(|step| waits_for_nothing && (step.command.in_loop || partial().nth(1).is_some())) {
+        out.add(Warning, step.span(), "These steps run one after another: none ends in `&`")?;
+    }
     let steps = || job.steps().filter(|step| step.command.background && step.option("--overlap").is_none());
     let first = steps().next().filter(|first| (first.command.in_loop || steps().nth(1).is_some()) && !job.assigns("SLURM_OVERLAP"))?;
     let (tasks, gpu_flag) = (job.launched(first)?, job.first(GPU_FLAGS).map(|it| it.flag).filter(|_| job.wants_gpus));

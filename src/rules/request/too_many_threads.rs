@@ -7,7 +7,7 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     let launches = job.work().any(|call| call.launcher != Launcher::None && job.launched(call) != Some(1));
     let reported = out.has("tasks-for-threads") || out.has("srun-repeats");
     let each_task = job.node_cpus / job.node_tasks.max(1);
-    let own_cpus = job.calls.iter().any(|call| call.option("-c --cpus-per-task --map-by -n -np --ntasks").is_some());
+    let own_cpus = job.calls.iter().any(|call| call.option("-c --cpus-per-task --map-by").is_some() || job.launched(call) != Some(job.tasks));
     let room = if launches && !own_cpus { each_task } else { job.node_cpus };
     let variables = job.assignments.iter().filter(|it| it.sets_threads());
     let variables = variables.map(|it| (it.value, it.word.span.clone(), format!("{}=$SLURM_CPUS_PER_TASK", it.name)));

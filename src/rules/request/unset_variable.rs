@@ -1,5 +1,6 @@
 //! Many of Slurm's variables exist only if the matching option is given: `SLURM_CPUS_PER_TASK` needs
-//! `--cpus-per-task`. Others are misspelt, or belong to another scheduler. An unset variable is silently empty.
+//! `--cpus-per-task`. Others are misspelt, run into the text after them, or belong to another scheduler. An unset
+//! variable is silently empty.
 
 use crate::rules::prelude::*;
 
@@ -75,6 +76,12 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
             };
         } else if !listed(OTHERS, short) {
             let known = CONDITIONAL.iter().map(|entry| entry.0).chain([OTHERS]).flat_map(|names| names.split(' '));
+            let runs_on = |known: &&str| short.strip_prefix(known).is_some_and(|rest| rest.starts_with('_') && !rest.contains(|c: char| c.is_ascii_uppercase()));
+            if let Some(own) = known.clone().find(runs_on).filter(|_| variable.span.len() == name.len() + 1) {
+                out.add(Warning, &variable.span, &format!("`${name}` is empty: the `_` and what follows count as part of the name"))?
+                    .fix("Put the name in braces", replace(&variable.span, &format!("${{SLURM_{own}}}{}", &short[own.len()..])));
+                continue;
+            }
             let near = || closest(short, known).filter(|near| strsim::osa_distance(short, near) <= 2);
             let Some(meant) = foreign.or_else(near) else { continue };
             let finding = out.add(Warning, &variable.span, &format!("`${name}` is empty: Slurm has no such variable"))?;

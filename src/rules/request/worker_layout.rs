@@ -19,10 +19,12 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
             out.add(Warning, &span, &format!("The launcher expects {}, but the job has {}", count(nodes, "node"), job.nodes))?
                 .fix("Use the job's node count", replace(&span, "$SLURM_JOB_NUM_NODES"));
         }
-        let gpus = job.node_gpus;
+        // accelerate counts its workers over all nodes.
+        let (option, nodes) = if call.has("accelerate") { ("--num_processes", job.nodes) } else { ("--nproc-per-node --nproc_per_node", 1) };
+        let gpus = job.node_gpus.saturating_mul(nodes);
         let differs = |workers: u32| workers > gpus || workers < gpus && whole_job && !job.exclusive;
-        if let Some((span, workers)) = number("--nproc-per-node --nproc_per_node").filter(|it| gpus > 0 && differs(it.1)) {
-            out.add(Warning, &span, &format!("This starts {} on a node that has {}", count(workers, "worker"), count(gpus, "GPU")))?
+        if let Some((span, workers)) = number(option).filter(|it| gpus > 0 && differs(it.1)) {
+            out.add(Warning, &span, &format!("This starts {} for {}", count(workers, "worker"), count(gpus, "GPU")))?
                 .fix("Start one for each GPU", replace(&span, &gpus.to_string()));
         }
     }
