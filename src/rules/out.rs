@@ -4,7 +4,7 @@ use super::{Finding, Severity};
 use crate::script::Span;
 
 /// The most findings that one rule reports.
-const MAX_SHOWN: usize = 10;
+pub const MAX_SHOWN: usize = 10;
 /// The most that one rule may try to report, which bounds its work.
 const MAX_TRIED: usize = 30;
 

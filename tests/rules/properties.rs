@@ -36,7 +36,10 @@ fn faulty_fixes(script: &str, scene: &Scene) -> String {
             };
             let is_new = |code: &&str| !(known.contains(code) || refused && SCHEDULER_CODES.contains(code));
             let remaining: Vec<&str> = errors(&after);
-            if alike(&after) >= alike(&before) || remaining.iter().any(is_new) {
+            if alike(&after) >= alike(&before)
+                || remaining.iter().any(is_new)
+                || remaining.len() > known.len() + usize::from(refused)
+            {
                 faults += &format!(
                     "\n{}, \"{}\": {script:?}\n  gives {fixed:?}\n{}",
                     finding.code,

@@ -8,9 +8,7 @@ use crate::script::{Argument, Options, quote};
 pub fn check(job: &Facts, out: &mut Out) -> Done {
     let (directives, mut done) = (&job.script.directives, 0);
     for fault in job.faults().iter().filter(|fault| fault.kind == FaultKind::StrayWord) {
-        // After a bare `--`, even options are stray words; that cause is reported once.
-        let follows_on = done > 0 && job.source(&fault.span).starts_with('-') && fault.span.len() > 1;
-        if fault.span.start < done || follows_on || out.explains(&fault.span) {
+        if fault.span.start < done || out.explains(&fault.span) {
             continue;
         }
         let (loose, line) = (job.with_loose_words(&fault.span), job.line(fault.span.start));
@@ -23,7 +21,9 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
         let finding = out.add(Error, &span, &message)?;
         finding.hint("A space ends a value, and a remark needs a `#` before it");
         if before.ends_with(" --") {
+            // After a bare `--` every word is stray, for this one cause.
             finding.fix("Remove the space", replace(&(before.len()..loose.start), ""));
+            break;
         } else if let Some(rest) = words.strip_prefix("- ").filter(|_| owner.is_none()) {
             finding.fix("Remove the space", replace(&loose, &format!("-{}", rest.trim_ascii_start())));
         } else if let Some(flag) = Flag::named(words.split(['=', ' ']).next()?).filter(|_| owner.is_none() || words.contains('=')) {
