@@ -33,7 +33,7 @@ export async function typing({ url, clusters, newContext }) {
     await page.getByRole("button", { name: "Busy" }).click();
     await lastInput(page, "forecast");
     await page.getByRole("tab", { name: "Placement" }).click();
-    await page.getByText("MPI", { exact: true }).click();
+    await page.locator("[name=kind][value=mpi]").check();
 
     await page.locator("#field-tasks").fill("8");
     const guide = await typeKeys(page, "painted");

@@ -5,6 +5,7 @@
 const mould = document.querySelector("[data-file]") && `<!doctype html>\n${document.documentElement.outerHTML}`;
 /** @type {Map<string, Promise<string>>} */
 const texts = new Map();
+const MISSING = "the site has no such file";
 
 /** @param {string} path */
 const packedUrl = (path) => document.querySelector(`[data-file="${encodeURI(path)}"]`)?.textContent ?? "";
@@ -14,9 +15,9 @@ const packedUrl = (path) => document.querySelector(`[data-file="${encodeURI(path
  * @param {string} path
  */
 async function load(path) {
-  if (mould && !packedUrl(path)) throw "it is not in this offline copy";
+  if (mould && !packedUrl(path)) throw MISSING;
   const response = await fetch(mould ? packedUrl(path) : path).catch(() => Promise.reject("there is no connection"));
-  if (!response.ok) throw response.status === 404 ? "the site has no such file" : `the site answered ${response.status}`;
+  if (!response.ok) throw response.status === 404 ? MISSING : `the site answered ${response.status}`;
   return response;
 }
 

@@ -1,6 +1,8 @@
 // Makes the copy of the offline file that a trainer hands out.
 "use strict";
 
+const OFFLINE_FILE = "jobsmith-offline.html";
+
 /**
  * The offline file, with the site's files as they are now and a bundle of the user's own.
  * @param {string} bundlePath
@@ -8,9 +10,11 @@
  */
 async function offlineCopy(bundlePath, bundle) {
   const files = new Map([[bundlePath, new Blob([bundle])]]);
-  const page = mould ?? (await loadText("jobsmith-offline.html"));
+  const page = mould ?? (await loadText(OFFLINE_FILE).catch((cause) => Promise.reject(`${cause} (${OFFLINE_FILE})`)));
   await visitSiteFiles(async (path) => {
-    const blob = await (await load(path).catch((cause) => Promise.reject(`${cause} (${path})`))).blob();
+    const response = await load(path).catch((cause) => (cause === MISSING ? null : Promise.reject(cause)));
+    if (!response) return "";
+    const blob = await response.blob();
     files.set(path, blob);
     return readBlob(blob);
   });

@@ -26,25 +26,22 @@ async function setNote(key, edition) {
 async function fetchSite() {
   /** @type {Map<string, Response>} */
   const files = new Map();
-  /**
-   * @param {string} path
-   * @param {boolean} [needed]
-   */
-  const add = async (path, needed) => {
+  /** @param {string} path */
+  const add = async (path) => {
     const url = new URL(path, HOME);
     if (url.origin !== location.origin) return "";
     const response = await fetch(url, { cache: "no-cache" });
     // A slip in an index must not hold back the rest. The page names the missing file to whoever asks for it.
-    if (response.status === 404 && !needed) return "";
+    if (response.status === 404 && !/\.(css|js|wasm)$/.test(path)) return "";
     if (!response.ok) throw new Error(`${path}: ${response.status}`);
     const body = await response.blob();
-    files.set(url.href, new Response(body));
+    files.set(url.href, new Response(body, { headers: response.headers }));
     return /\.(wasm|png)$/.test(path) ? "" : readBlob(body);
   };
-  const [page] = await Promise.all([add("./", true), visitSiteFiles(add)]);
+  const [page] = await Promise.all([add("./"), visitSiteFiles(add)]);
   // A sign-in page, or a host's "back soon", is not a release.
   if (!page.includes('id="wasm"')) throw new Error("The host did not send the app");
-  await Promise.all([...page.matchAll(/<(?:link|script) [^>]*?(?:href|src)="(.+?)"/g)].map(([, path]) => add(path, true)));
+  await Promise.all([...page.matchAll(/<(?:link|script) [^>]*?(?:href|src)="(.+?)"/g)].map(([, path]) => add(path)));
   return files;
 }
 
@@ -100,12 +97,12 @@ async function refreshFor(page) {
 async function saved({ request, clientId, resultingClientId }) {
   if (request.mode !== "navigate") {
     const cacheName = await note(clientId);
-    return cacheName ? caches.match(request.url, { cacheName }) : undefined;
+    return cacheName ? caches.match(request.url, { cacheName, ignoreVary: true }) : undefined;
   }
   const cacheName = await note(NEWEST);
   if (!cacheName || ![HOME, `${HOME}index.html`].includes(request.url.replace(/[?#].*/, ""))) return undefined;
   await setNote(resultingClientId, cacheName);
-  return caches.match(HOME, { cacheName });
+  return caches.match(HOME, { cacheName, ignoreVary: true });
 }
 
 worker.addEventListener("install", () => void worker.skipWaiting());

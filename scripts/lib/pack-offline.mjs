@@ -13,8 +13,11 @@ const read = (path) => readFileSync(join(folder, path));
  * @param {string} path
  * @param {Buffer} bytes
  */
-const block = (path, bytes) =>
-  `<script type="text/plain" data-file="${path}">data:;base64,${bytes.toString("base64")}</script>`;
+const dataUrl = (path, bytes) => `data:${path.endsWith(".svg") ? "image/svg+xml" : ""};base64,${bytes.toString("base64")}`;
+
+/** @param {string} path */
+const block = (path, bytes = read(path)) =>
+  `<script type="text/plain" data-file="${encodeURI(path)}">${dataUrl(path, bytes)}</script>`;
 
 let page = read("index.html").toString();
 
@@ -51,13 +54,14 @@ const policy = [
 ];
 const data = ["profiles", "lessons"].flatMap((kind) => readdirSync(join(folder, kind)).map((name) => `${kind}/${name}`));
 const head = [
-  `<link rel="icon" href="data:image/svg+xml;base64,${read(icon).toString("base64")}">`,
+  `<link rel="icon" href="${dataUrl(icon, read(icon))}">`,
   `<style>${style}</style>`,
   "</head>",
 ];
 const body = [
   // Saving a copy replaces what this element holds.
-  `<div id="site-files" hidden="">${data.map((path) => block(path, read(path))).join("")}</div>`,
+  `<div id="site-files" hidden="">${data.map((path) => block(path)).join("")}</div>`,
+  block(icon),
   block("app.wasm.gz", gzipSync(read(wasm))),
   `<script>${script}</script>`,
   "</body>",

@@ -1,6 +1,6 @@
 // The main flow in Firefox. Playwright needs a Firefox of its own, so Puppeteer drives the usual one.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { pathToFileURL } from "node:url";
@@ -29,20 +29,20 @@ async function firefox(t) {
   return { visit, errors, downloads };
 }
 
-const press = (page, words) => page.locator(`::-p-xpath(//*[self::button or self::label][.//text()="${words}"])`).click();
+const press = (page, words) => page.locator(`::-p-xpath(//button[.//text()="${words}"])`).click();
 const value = (page, selector) => page.$eval(selector, (field) => field.value);
 
 test("Firefox builds, downloads, shares and works offline", async (t) => {
   const [site, { visit, errors, downloads }] = [await host(t, { folder: DIST }), await firefox(t)];
   const page = await visit(`${site.url}?cluster=lichtenberg`);
-  await press(page, "MPI");
+  await page.click("label:has([name=kind][value=mpi])");
   await page.locator("#field-tasks").fill("192");
   await eventually(async () => assert.match(await value(page, "#script"), /--nodes=2\b/));
   await page.waitForSelector("#forecast[aria-busy=false]");
   const script = await value(page, "#script");
 
   await press(page, "Download");
-  const file = join(downloads, "job.sh");
+  const file = join(downloads, await eventually(() => readdirSync(downloads).find((name) => name.endsWith(".sh")) ?? assert.fail()));
   await eventually(() => assert.match(readFileSync(file, "utf8"), /srun /));
   assert.equal(jobsmith("check", file, "--cluster", "lichtenberg").status, 0);
 

@@ -64,11 +64,11 @@ test("a link never overwrites a draft, and there is a way back", async (t) => {
 test("a profile in a link is marked as not the site's, and stays text", async (t) => {
   const name = "<img src=x onerror=alert(1)>";
   const page = await open(t, fragment(job("a"), `{ own = ${JSON.stringify(profileNamed(name))} }`));
-  await page.getByText("It is not this site's").waitFor();
+  await page.getByText("not this site's").waitFor();
   assert.equal(await page.locator("img[src=x]").count(), 0);
   await write(page, "b");
   await page.reload();
-  await page.getByText("It is not this site's").waitFor();
+  await page.getByText("not this site's").waitFor();
   await assertAccessible(page);
 });
 
@@ -81,6 +81,9 @@ test("what a link hides is shown before it is exported", async (t) => {
   const listing = page.getByRole("dialog").locator("pre");
   assert.match(await listing.innerText(), /echo U\+202Eok400 blanks; echo far right\n500 empty lines\necho far below/);
   await assertAccessible(page);
+  await click(page, "Cancel");
+  await page.locator("#script").press("ControlOrMeta+A");
+  await page.keyboard.press("ControlOrMeta+C");
   await click(page, "Cancel");
   assert.equal(await clipboard(page), "untouched");
 

@@ -97,6 +97,7 @@ test("the offline file works from a USB stick", async (t) => {
   const file = join(scratch(t), "jobsmith-offline.html");
   copyFileSync(join(DIST, "jobsmith-offline.html"), file);
   const page = await (await visitor(t, { offline: true })).visit(pathToFileURL(file).href);
+  await page.waitForFunction(() => document.querySelector("header img").naturalWidth > 0);
   await choose(page, "grace", /Grace/);
   await write(page, "on-a-stick");
   await page.reload();

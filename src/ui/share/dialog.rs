@@ -56,7 +56,10 @@ fn link_section() -> El {
         };
         let code = link::qr_code(&address).filter(|_| !is_file).map(|(side, path)| {
             let picture = el("svg.qr").attr("viewBox", &format!("-4 -4 {0} {0}", side + 8)).attr("role", "img");
-            picture.label("QR code of the link").child(el("path").attr("d", &path))
+            picture
+                .style(&format!("--side:{}", side + 8))
+                .label("QR code of the link")
+                .child(el("path").attr("d", &path))
         });
         let shown = field("share-link", "Link", hint, "", input(&address).attr("readonly", ""));
         let copy = icon_button("primary", Icon::COPY, "Copy link").on_click(move || {

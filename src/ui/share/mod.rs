@@ -62,9 +62,12 @@ pub async fn opening() -> Option<Draft> {
     };
     SHARING.with(|sharing| _ = sharing.set(Box::leak(Box::new(state))));
 
-    if let Some(draft) = links::arrive(&platform::page_and_fragment().1).await {
-        return Some(draft);
-    }
+    let draft = links::arrive(&platform::page_and_fragment().1).await.or_else(own_draft)?;
+    platform::keep_for_rescue(&draft.script);
+    Some(draft)
+}
+
+fn own_draft() -> Option<Draft> {
     if platform::query("fresh").is_some() {
         return None;
     }

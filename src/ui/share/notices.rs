@@ -1,7 +1,7 @@
 //! The banners under the header: a link that was opened, storage or a live queue that fails, a newer edition.
 
 use super::{drafts, links, live, review, sharing};
-use crate::store::{QueueChoice, Source, reveal};
+use crate::store::QueueChoice;
 use crate::ui::state::app;
 use crate::ui::view::{self, Derived, El, Var, dom, el, nothing};
 use crate::ui::widgets::{Icon, Tone, button, icon_button, notice, sentence};
@@ -11,26 +11,22 @@ use leptos::prelude::window;
 pub fn notices() -> El {
     drafts::keep_saving();
     links::listen();
+    review::guard_the_editor();
     live::keep_fresh();
     let newer = Var::new(false);
     dom::on_window("jobsmith-newer", Box::new(move |_| newer.set(true)));
-    let foreign = Derived::distinct(|| {
-        let draft = app().draft.get();
-        (matches!(draft.cluster, Source::Linked(_)), draft.unread && reveal::hides_something(&draft.script))
-    });
+    let hidden = Derived::distinct(|| review::hides_something(&app().draft.get()));
     let queue_problem = Derived::distinct(|| match app().draft.get().queue {
         QueueChoice::Practice(_) => String::new(),
         _ => app().venue.get().queue_problem.clone(),
     });
     let banners = view::live(move || {
-        let (linked_profile, hidden) = *foreign.get();
         let unsaved = *sharing().unsaved.get();
         let warning = |shown: bool, words: &str| shown.then(|| banner(Tone::Warning, words, nothing()));
         el("div.banners")
             .attr("role", "status")
             .maybe(Option::as_ref(&sharing().arrival.get()).map(arrival))
-            .maybe(warning(linked_profile, "This cluster's profile came with a link. It is not this site's, and may be wrong."))
-            .maybe(warning(hidden, "This script came by link, and has invisible characters or text far out of view. Copy and Download show all of it first."))
+            .maybe(warning(*hidden.get(), "This script came by link, and has invisible characters or text far out of view. Copy and Download show all of it first."))
             .maybe(warning(!unsaved.is_empty(), &format!("{unsaved}, so your work is not being saved. Download the script before you leave.")))
             .maybe(warning(!queue_problem.get().is_empty(), &queue_problem.get()))
             .maybe(newer.get().then(|| banner(Tone::Note, "This site has been updated.", reload())))

@@ -1,12 +1,14 @@
 //! Shows the whole of a script that holds text from a link, before it leaves the page.
 
 use super::sharing;
-use crate::store::reveal::{Piece, pieces};
+use crate::store::Draft;
+use crate::store::reveal::{self, Piece, pieces};
 use crate::ui::state::app;
-use crate::ui::view::{El, Var, el, live, text};
+use crate::ui::view::{El, Var, dom, el, live, text};
 use crate::ui::widgets::{Tone, button, dialog, notice, sentence};
 use crate::units::words::count;
 use std::cell::RefCell;
+use web_sys::Event;
 
 type Export = (String, Box<dyn Fn()>);
 
@@ -31,6 +33,27 @@ pub fn export(text: String, action: Box<dyn Fn()>) {
     }
     review.waiting.set((text, action));
     review.open.set(true);
+}
+
+pub fn hides_something(draft: &Draft) -> bool {
+    draft.unread && reveal::hides_something(&draft.script)
+}
+
+/// Copying straight from the editor is an export too, where the editor cannot show all that would be copied.
+pub fn guard_the_editor() {
+    let guard = |event: &Event| {
+        let (draft, review) = (app().draft.peek(), &sharing().review);
+        if dom::target(event).id() == "script"
+            && hides_something(&draft)
+            && !review.seen.borrow().contains(&draft.script)
+        {
+            event.prevent_default();
+            export(draft.script.clone(), Box::new(|| app().say("You can copy from the editor now.")));
+        }
+    };
+    for name in ["copy", "cut"] {
+        dom::on_window(name, Box::new(guard));
+    }
 }
 
 pub fn view() -> El {
