@@ -2,7 +2,7 @@
 
 use super::case::Case;
 use super::{MemoryBar, NodePicture, Owner, Placement, Segment, names};
-use crate::cluster::{MAX_SOCKETS, NodeId, NodeKind, Share};
+use crate::cluster::{Effect, MAX_SOCKETS, NodeId, NodeKind, Share};
 use crate::scheduler::Outcome;
 use crate::script::Sharing;
 use crate::units::Mib;
@@ -86,6 +86,13 @@ fn picture(case: &Case, group: &Alike) -> NodePicture {
     parts.extend((share.gpus != 0).then(|| count(share.gpu_count(), "GPU")));
     parts.extend((share.memory.0 > 0).then(|| share.memory.to_string()));
     let mut sentence = format!("{} with {}.", count(share.tasks, "task"), list(&parts, "and"));
+    let site = &case.cluster.site;
+    if let Some(disk) = site.ram_disk(case.options) {
+        sentence += &format!(" The RAM disk takes up to {disk} of that.");
+    }
+    if share.gpus != 0 && site.effect_in(Effect::Mps, case.options).is_some() {
+        sentence += " Under MPS, several processes can share a GPU.";
+    }
     if others.core_count() > 0 {
         sentence += &format!(" Other jobs hold {}.", count(others.core_count() * kind.threads, "CPU"));
     }

@@ -6,7 +6,7 @@ use super::room::{self, Bottleneck};
 use super::{Misfit, misfit, names};
 use crate::scheduler::{NodeFit, Reason, Shortfall, Wait};
 use crate::script::Flag;
-use crate::units::words::count;
+use crate::units::words::{count, thousands};
 
 /// The cause that Slurm's reason stands for.
 pub(super) fn explain(case: &Case, wait: &Wait, misfits: &mut Vec<Misfit>) -> Obstacle {
@@ -41,11 +41,12 @@ fn no_room(case: &Case, wait: &Wait) -> String {
     let mut fits = room::fits(case, case.scene, &[wait.partition]);
     fits.retain(|fit| suits(case, fit));
     let needed = room::needed(case, &fits);
+    let place = if case.job.partitions.len() > 1 { format!(" in `{}`", case.partition.name) } else { String::new() };
     let of_all = |some: usize| match (some, fits.len()) {
-        (_, 1) => "The one node that suits the job".into(),
-        (2, 2) => "Both nodes that suit the job".into(),
-        (_, all) if some == all => format!("All {} that suit the job", count(all as u64, "node")),
-        (_, all) => format!("{some} of the {} that suit the job", count(all as u64, "node")),
+        (_, 1) => format!("The one node{place} that suits the job"),
+        (2, 2) => format!("Both nodes{place} that suit the job"),
+        (_, all) if some == all => format!("All {}{place} that suit the job", count(all as u64, "node")),
+        (_, all) => format!("{} of the {}{place} that suit the job", thousands(some as u64), count(all as u64, "node")),
     };
     let Some(Bottleneck { reached, passed, nearest, .. }) = room::bottleneck(&fits, needed) else {
         return match room::short_total(case, &fits) {

@@ -55,3 +55,11 @@ fn identical_nodes_fold_however_many_there_are() {
     assert_eq!(last.iter().filter(|it| it.owner == Owner::Blocked).map(|it| it.cpus).sum::<u32>(), 86);
     assert!(placement.nodes.len() <= Placement::MAX_PICTURES && placement.hidden == 0);
 }
+
+#[test]
+fn site_options_show_in_the_pictures_words() {
+    let options = "-A torch_pr_000_public --gres=gpu:1 --mem=8G --comment=gpu_mps=yes;ram_disk=1GB";
+    let sentence = "1 task with 1 CPU, 1 GPU and 8 GB. The RAM disk takes up to 1 GB of that. Under MPS, several \
+                    processes can share a GPU.";
+    assert_eq!(report(&empty("torch"), options).placement.unwrap().nodes[0].sentence, sentence);
+}
