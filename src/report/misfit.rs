@@ -11,10 +11,12 @@ use crate::units::words::count;
 const CPU_FLAGS: &[Flag] = &[Flag::CpusPerTask, Flag::NtasksPerNode, Flag::CpusPerGpu, Flag::Ntasks, Flag::Mincpus];
 const MAX_MISFITS: usize = 12;
 
-/// The resource that is short, with the numbers. `misfits` gets a line for each kind of node.
+/// The resource that is short, with the numbers. `misfits` gets a line for each kind of node, if any is at fault.
 pub(super) fn explain(case: &Case, misfits: &mut Vec<Misfit>) -> Obstacle {
     let fits = room::fits(case, &case.scene.emptied(), &case.job.partitions);
-    *misfits = by_kind(case, &fits);
+    if fits.iter().any(|fit| !fit.shortfalls.is_empty()) {
+        *misfits = by_kind(case, &fits);
+    }
     let needed = room::needed(case, &fits);
     let place = match case.job.request.required.len() {
         named if named > 0 && fits.len() <= named => "named by `--nodelist`".into(),

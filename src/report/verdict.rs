@@ -100,8 +100,11 @@ impl Judge<'_> {
     fn report(&mut self, code: &'static str, message: &str, obstacle: &Obstacle) -> Option<&Finding> {
         let directive = obstacle.flags.iter().chain(&[Flag::Partition]).find_map(|&flag| self.script.directive(flag));
         let span = directive.or(self.script.directives.first()).map_or(0..0, |directive| directive.span.clone());
-        let is_there = |finding: &Finding| finding.severity == Severity::Error && span.contains(&finding.span.start);
-        let known = self.findings.iter().position(is_there).filter(|_| directive.is_some());
+        let suspects = || obstacle.flags.iter().filter_map(|&flag| self.script.directive(flag));
+        let is_there = |finding: &Finding| {
+            finding.severity == Severity::Error && suspects().any(|suspect| suspect.span.contains(&finding.span.start))
+        };
+        let known = self.findings.iter().position(is_there);
         if known.is_none() {
             let mut finding = Finding::new(code, Severity::Error, span, message.into());
             finding.hint(&obstacle.why);

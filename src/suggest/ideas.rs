@@ -2,7 +2,8 @@
 
 use super::bench::{Bench, Change};
 use super::dial::{GPU_FLAGS, with_gpus};
-use crate::cluster::{Ask, Effect};
+use crate::cluster::{Ask, Effect, NodeKind, Partition};
+use crate::report::Status;
 use crate::report::names::sentence;
 use crate::rules::known_names;
 use crate::script::Flag;
@@ -23,21 +24,26 @@ pub(super) fn other_partition(bench: &Bench, changes: &mut Vec<Change>) {
     if cluster.site.style.partition == Ask::Never || bench.report.submission.options.routed {
         return;
     }
-    let takes_a_gpu_node = |nodes: &[usize]| nodes.iter().all(|&node| !cluster.kind_of(node).gpus.is_empty());
-    let others = cluster.partitions.iter().enumerate().filter(|(id, partition)| {
-        bench.job().is_none_or(|job| {
-            job.partitions != [*id] || bench.options.text(Flag::Partition).is_some_and(|named| named != partition.name)
-        }) && (bench.options.wants_gpus() || !takes_a_gpu_node(&partition.nodes))
-    });
-    let moves = others.map(|(_, partition)| {
-        let about = if partition.about.is_empty() { String::new() } else { sentence(partition.about.clone()) };
-        Change::new(
-            format!("Use the partition `{}`", partition.name),
-            &about,
-            vec![set(Flag::Partition, &partition.name)],
-        )
-    });
+    let others = (0..cluster.partitions.len()).filter(|&id| bench.job().is_none_or(|job| job.partitions != [id]));
+    let moves =
+        others.map(|id| &cluster.partitions[id]).filter(|other| !is_for_other_work(bench, other)).map(|other| {
+            let about = if other.about.is_empty() { String::new() } else { sentence(other.about.clone()) };
+            Change::new(format!("Use the partition `{}`", other.name), &about, vec![set(Flag::Partition, &other.name)])
+        });
     changes.extend(moves.filter(|change| bench.admitted(&change.settings).is_some()).take(MAX_MOVES));
+}
+
+/// Partitions for interactive work, and those of GPU or large-memory nodes for a job that can do without them, would
+/// take the job but are not meant for it.
+fn is_for_other_work(bench: &Bench, partition: &Partition) -> bool {
+    let (cluster, interactive) = (bench.scene.cluster(), &bench.scene.cluster().site.interactive);
+    let all_nodes = |test: &dyn Fn(&NodeKind) -> bool| partition.nodes.iter().all(|&node| test(cluster.kind_of(node)));
+    let present = bench.job().filter(|_| bench.report.verdict.status == Status::Waits).map(|job| job.partitions[0]);
+    let enough = present.and_then(|id| cluster.partitions[id].nodes.iter().map(|&it| cluster.kind_of(it).memory).max());
+    let by_hand = [&interactive.partition, &interactive.gpu_partition, &interactive.hold_partition];
+    by_hand.contains(&&partition.name)
+        || (!bench.options.wants_gpus() && all_nodes(&|kind| !kind.gpus.is_empty()))
+        || enough.is_some_and(|enough| all_nodes(&|kind| kind.gpus.is_empty() && kind.memory > enough.times(2)))
 }
 
 pub(super) fn other_qos(bench: &Bench, changes: &mut Vec<Change>) {

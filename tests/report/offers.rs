@@ -122,3 +122,13 @@ fn progress_only_grows_and_the_forecast_comes_before_the_offers() {
     }
     assert!(early && progress.is_sorted() && progress.last() < Some(&100) && outlook.progress() == 100, "{progress:?}");
 }
+
+#[test]
+fn partitions_that_are_meant_for_other_work_are_not_offered() {
+    let full_pat = after(&empty("pat"), &["-N12 --gres=gpu:4"]);
+    let debugger = member_of(&["debugusers"]);
+    assert_eq!(prospect_of(&full_pat, &debugger, &support::script("--gres=gpu:1")).offers, []);
+    let full_workshop = after(&empty("workshop"), &["-N8 --exclusive"]);
+    assert_eq!(offers(&full_workshop, "-c2 --mem=8G"), ["Use the partition `scavenge`: Starts now"]);
+    assert_eq!(offers(&full_workshop, "-c2 --mem=100G")[0], "Use the partition `bigmem`: Starts now");
+}
