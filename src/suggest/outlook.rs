@@ -90,6 +90,9 @@ impl Outlook {
             // A variant is of no use once it has waited as long as the script itself.
             let screening = question.trial > 0 && question.queue == 0 && question.extent == Extent::FirstTask;
             if forecaster.step() || (screening && forecaster.simulation().now() >= length(self.trials[0].waits[0])) {
+                if (question.trial, question.queue, question.extent) == (0, 0, Extent::FirstTask) {
+                    self.prospect.preemption = prospect::later_victims(&forecaster);
+                }
                 self.answer(question, forecaster.forecast());
             } else {
                 self.replay = Some((forecaster, question));

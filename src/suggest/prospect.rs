@@ -4,7 +4,7 @@ use super::bench::{Bench, Change};
 use crate::cluster::{ArrayPart, Origin};
 use crate::report::names::{self, FAR_FUTURE, when};
 use crate::report::{Report, preemption_risk};
-use crate::scheduler::{Exposure, Forecast, Outcome};
+use crate::scheduler::{Exposure, Forecast, Forecaster, Outcome};
 use crate::units::words::count;
 use crate::units::{Seconds, duration_in_words};
 
@@ -18,6 +18,8 @@ pub struct Prospect {
     pub headline: Option<String>,
     /// The range of waits, and the course of an array.
     pub notes: Vec<String>,
+    /// Whom a job that waits preempts when its turn comes.
+    pub preemption: Option<String>,
     /// What was simulated, and what was assumed.
     pub basis: String,
     /// Ways to start sooner or, for a job that cannot run, to make it fit. The best comes first.
@@ -76,6 +78,12 @@ pub(super) fn headline(bench: &Bench, forecast: &Forecast) -> Option<String> {
     let Some(run) = &forecast.run else { return Some("Waits, with no start in sight".into()) };
     let subject = if job.array.is_some() { "First task starts" } else { "Starts" };
     Some(format!("{subject} {} on {}", start_in_words(Some(run.start)), names::nodes_of(bench.scene.cluster(), run)))
+}
+
+pub(super) fn later_victims(forecaster: &Forecaster) -> Option<String> {
+    let (ours, stints) = (forecaster.ids().first().copied(), forecaster.simulation().stints());
+    let victims: Vec<_> = stints.iter().filter(|stint| stint.preempted_by == ours).map(|stint| stint.job).collect();
+    (!victims.is_empty()).then(|| format!("When its turn comes, it preempts {}.", names::jobs(&victims)))
 }
 
 /// `None` sorts last, and counts as a very long wait.

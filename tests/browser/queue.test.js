@@ -55,6 +55,28 @@ test("an offer made for an earlier script never replaces what has been typed sin
   assert.equal(await script(page), `${H200}echo done\n`);
 });
 
+test("a slow forecast shows its progress, and can be cancelled and started again", async (t) => {
+  const page = await onBusyQueue(t, "torch", H200);
+  // A clock that races makes any forecast seem slow, and lets it take only a step at a time.
+  await page.evaluate(() => {
+    const [now, post] = [Date.now, MessagePort.prototype.postMessage];
+    let time = now();
+    Date.now = () => (time += 3);
+    MessagePort.prototype.postMessage = function (message) {
+      setTimeout(() => post.call(this, message), 20);
+    };
+    globalThis.calmDown = () => ([Date.now, MessagePort.prototype.postMessage] = [now, post]);
+  });
+  await page.locator("#script").fill(H200.replace("64G", "60G"));
+  await page.getByRole("progressbar", { name: "Playing the queue forward" }).waitFor();
+  await page.locator(".outlook").getByRole("button", { name: "Cancel" }).click();
+  await settled(page);
+  assert.equal(await page.locator(".offer").count(), 0);
+  await page.evaluate(() => globalThis.calmDown());
+  await button(page, "Forecast again").click();
+  await button(page, /Allow preemption/).waitFor();
+});
+
 test("a job that cannot fit is told why, and one click makes it fit", async (t) => {
   const page = await open(t, "?cluster=g2");
   await page.locator("#script").fill(job("--partition=gpu", "--nodes=1", "--gres=gpu:8", "--mem=400G"));

@@ -1,7 +1,7 @@
 //! Forecasts, and what is offered to make a job fit or start sooner.
 
 use super::support::{self, member_of};
-use super::{after, empty, prospect, prospect_of, report, small};
+use super::{SMALL, after, empty, prospect, prospect_of, report, small};
 use jobsmith::cluster::{Load, User};
 use jobsmith::scheduler::Scene;
 use jobsmith::suggest::{Outlook, SEEDS, Scenes};
@@ -131,4 +131,19 @@ fn partitions_that_are_meant_for_other_work_are_not_offered() {
     let full_workshop = after(&empty("workshop"), &["-N8 --exclusive"]);
     assert_eq!(offers(&full_workshop, "-c2 --mem=8G"), ["Use the partition `scavenge`: Starts now"]);
     assert_eq!(offers(&full_workshop, "-c2 --mem=100G")[0], "Use the partition `bigmem`: Starts now");
+}
+
+#[test]
+fn a_job_that_waits_is_told_whom_it_will_preempt() {
+    let scene = after(&small(), &["-c8 -t 2:00:00", "-p spare -w c2 -c8 -t 1-0"]);
+    assert_eq!(prospect(&scene, "-n16").preemption.as_deref(), Some("When its turn comes, it preempts job 2."));
+    assert_eq!(prospect(&after(&small(), &["-n16"]), "-n16").preemption, None);
+}
+
+#[test]
+fn another_qos_is_offered_past_a_limit() {
+    let qos = "[[qos]]\nname = 'normal'\nlimits = { group = 'cpu=4' }\n[[qos]]\nname = 'wide'\n";
+    let scene = Scenes::new(support::read_profile("small", &format!("{SMALL}{qos}"))).practice(Load::Empty, 1);
+    check(&after(&scene, &["-c4"]), "-c2", "Use the QOS `wide`: Starts now");
+    check(&scene, "-c8", "Use the QOS `wide`: Starts now");
 }

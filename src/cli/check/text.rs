@@ -41,7 +41,7 @@ pub fn report(checked: &Checked) -> String {
     offers(&mut screen, title, report, &prospect.offers);
     section(&mut screen, "Placement", &placement(report));
     section(&mut screen, "Defaults", &report.defaults.iter().map(|note| note.text.clone()).collect::<Vec<_>>());
-    section(&mut screen, "Preemption", &report.preemption);
+    section(&mut screen, "Preemption", &[&report.preemption, prospect.preemption.as_slice()].concat());
     if let Some(cost) = report.cost.as_ref().filter(|_| verdict.status.will_run()) {
         let figures: Vec<String> = cost.figures.iter().map(|(amount, unit)| format!("{amount} {unit}")).collect();
         section(&mut screen, "Cost", &[&[figures.join(", ")], &cost.notes[..]].concat());

@@ -16,8 +16,10 @@ pub fn run_pane() -> El {
         let Some(cost) = report.cost.as_ref().filter(|_| report.verdict.status.will_run()) else {
             return el("p.hint").text("Once the job can run, this shows what it costs and how it ends.");
         };
-        let preemption = (!report.preemption.is_empty())
-            .then(|| part("Preemption").child(bullets("ul.plain.stack.tight", &report.preemption)));
+        let preemption = (!report.preemption.is_empty()).then(|| {
+            let later = shared().forecast.get().prospect.preemption.clone().unwrap_or_default();
+            part("Preemption").child(bullets("ul.plain.stack.tight", &report.preemption)).child(sentence("p", &later))
+        });
         el("div.run").child(el("div.stack").child(figures(cost)).maybe(preemption)).child(how_it_ends(typing))
     })
 }
