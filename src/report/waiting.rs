@@ -6,6 +6,7 @@ use super::room::{self, Bottleneck};
 use super::{Misfit, misfit, names};
 use crate::scheduler::{NodeFit, Reason, Shortfall, Wait};
 use crate::script::Flag;
+use crate::units::Mib;
 use crate::units::words::{count, thousands};
 
 /// The cause that Slurm's reason stands for.
@@ -71,10 +72,11 @@ fn no_room(case: &Case, wait: &Wait) -> String {
         }
         (Shortfall::Gpus { have: 0, .. }, _) => format!("{nodes} {has} every GPU in use."),
         (Shortfall::Cpus { have: 0, .. }, _) => format!("{nodes} {has} every CPU in use."),
+        (Shortfall::Memory { have: Mib(0), .. }, _) => format!("{nodes} {has} free CPUs, but no memory left."),
         (Shortfall::Memory { .. }, Some((need, have))) => {
-            format!("{nodes} {has} enough free CPUs, but at most {have} of memory left; the job needs {need}.")
+            format!("{nodes} {has} free CPUs, but at most {have} of memory left; the job needs {need} on a node.")
         }
-        (_, Some((need, have))) => format!("{nodes} {has} at most {have} free; the job needs {need}."),
+        (_, Some((need, have))) => format!("{nodes} {has} at most {have} free; the job needs {need} on a node."),
         (Shortfall::NotShared, _) => format!("{nodes} {is} in use, and cannot be shared with this job."),
         (Shortfall::Reserved { from, maintenance }, _) => {
             let purpose = if *maintenance { "maintenance" } else { "others" };

@@ -142,7 +142,7 @@ fn a_job_that_waits_is_told_whom_it_will_preempt() {
 
 #[test]
 fn another_qos_is_offered_past_a_limit() {
-    let qos = "[[qos]]\nname = 'normal'\nlimits = { group = 'cpu=4' }\n[[qos]]\nname = 'wide'\n";
+    let qos = "[[qos]]\nname = 'normal'\ntotal = 'cpu=4'\n[[qos]]\nname = 'wide'\n";
     let scene = Scenes::new(support::read_profile("small", &format!("{SMALL}{qos}"))).practice(Load::Empty, 1);
     check(&after(&scene, &["-c4"]), "-c2", "Use the QOS `wide`: Starts now");
     check(&scene, "-c8", "Use the QOS `wide`: Starts now");

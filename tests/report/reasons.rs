@@ -81,6 +81,8 @@ fn a_wait_counts_the_nodes_and_the_jobs_ahead() {
     let why = "1 of the 2 nodes that suit the job has every CPU in use. That leaves 1 of the 2 that it needs.";
     check(&half, "-N2", Status::Waits, why);
     check(&half, "-n12", Status::Waits, "The job needs 12 CPUs, but can get only 8 CPUs now, from 1 node.");
+    let why = "Both nodes that suit the job have free CPUs, but no memory left.";
+    check(&after(&small(), &["-N2 --mem=32G"]), "-c1", Status::Waits, why);
     let full = after(&small(), &["-n16", "-c4", "-c4"]);
     let why = "Both nodes that suit the job have every CPU in use. 2 waiting jobs are ahead of it (jobs 2 and 3).";
     check(&full, "-c1", Status::Waits, why);

@@ -48,7 +48,7 @@ fn how_it_ends(typing: Var<Option<usize>>) -> El {
     };
     let fields = el("div.usage")
         .child(ask(0, "run-time", "Real run time", "Such as 5 h.", time.as_ref().err()))
-        .child(ask(1, "peak-memory", "Peak memory", "Of the whole job, such as 5 GB.", memory.as_ref().err()));
+        .child(ask(1, "peak-memory", "Peak memory", "In all, such as 5 GB.", memory.as_ref().err()));
     let usage = Usage { run_time: time.unwrap_or_default(), peak_memory: memory.unwrap_or_default() };
     let (report, scene) = (app().report.get(), app().scene.get());
     let result = ending(&report, &scene, usage).map(|ending| {
