@@ -24,7 +24,12 @@ impl Reader {
             tasks_per_node: part("NtasksPerN:B:S:C", 0),
             tasks_per_socket: part("NtasksPerN:B:S:C", 2),
             tasks_per_core: part("NtasksPerN:B:S:C", 3),
-            min_cpus: asked("cpu").or_else(|| values::count(job.text("NumCPUs").split('-').next()?)).unwrap_or(1),
+            // `NumCPUs` may be rounded up, and is lower only where `MaxMemPerCPU` has cut the total.
+            min_cpus: [asked("cpu"), job.text("NumCPUs").split('-').next().and_then(values::count)]
+                .into_iter()
+                .flatten()
+                .min()
+                .unwrap_or(1),
             min_node_cpus: job.amount("MinCPUsNode"),
             memory: memory(job),
             bind_to_gpus: job.yes("GresEnforceBind"),
