@@ -1,14 +1,6 @@
 //! Findings about a script, with their fixes. Each rule has a file, whose opening comment is its entry in
 //! `docs/rules.md`. A rule takes time in proportion to the script, as all of them run on every keystroke.
 
-/// Declares the rules of a group, each by its file and its code, in the order in which they run.
-macro_rules! rules {
-    ($($file:ident $code:literal)*) => {
-        $(mod $file;)*
-        pub const RULES: &[crate::rules::Rule] = &[$(($code, $file::check)),*];
-    };
-}
-
 mod call;
 mod explain;
 mod facts;
@@ -47,6 +39,7 @@ mod prelude {
     pub(super) use crate::units::{Mib, Minutes, Version, digits};
 }
 
+/// A code and its check. Rules run in the order of their tables, and an error claims its text from later rules.
 type Rule = (&'static str, fn(&Facts, &mut Out) -> out::Done);
 
 /// What the rules look at.

@@ -13,8 +13,10 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
         if !spaced && !job.text[start..].starts_with('-') {
             continue;
         }
-        let span = if spaced { end - 2..end } else { call.words.first().map_or(start..start, |word| word.span.clone()) };
-        let finding = out.add(Warning, &span, "The command is cut in two here, so the program misses its remaining options")?;
+        let span =
+            if spaced { end - 2..end } else { call.words.first().map_or(start..start, |word| word.span.clone()) };
+        let finding =
+            out.add(Warning, &span, "The command is cut in two here, so the program misses its remaining options")?;
         finding.hint("A `\\` must end each line of the command, with no space or comment after it");
         if gap.trim_matches([' ', '\t', '\r', '\n', '\\']).is_empty() {
             let from = job.text[..end].trim_end_matches([' ', '\t', '\\']).len();

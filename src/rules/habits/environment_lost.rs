@@ -7,7 +7,9 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     let mut loaded: Option<&Call> = None;
     for call in &job.calls {
         let loads = listed("module ml", call.name) && listed("load add", call.argument(1));
-        let sets_up = loads || listed("cd export source . ulimit", call.name) || call.name == "conda" && call.argument(1) == "activate";
+        let sets_up = loads
+            || listed("cd export source . ulimit", call.name)
+            || call.name == "conda" && call.argument(1) == "activate";
         let script = if listed("bash sh", call.name) { call.words.get(1) } else { call.words.first() };
         let (span, start) = (call.span(), call.words.first().map_or(0, |word| word.span.start));
         if sets_up && call.launcher != Launcher::None {
@@ -16,9 +18,13 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
         } else if let Some(script) = script.filter(|word| word.text.ends_with("bin/activate")) {
             out.add(Warning, span, "Run like this, the environment is left again at once")?
                 .fix("Use `source`", replace(&(span.start..script.span.start), "source "));
-        } else if call.launcher != Launcher::None && call.words.first().is_some_and(|word| word.assignment().is_some()) {
-            out.add(Warning, span, "The launcher takes this assignment for the program's name")?.fix("Put `env` before it", insert(start, "env "));
-        } else if let Some(script) = script.filter(|it| listed("env.sh setenv.sh setup_env.sh modules.sh load_modules.sh", it.file_name())) {
+        } else if call.launcher != Launcher::None && call.words.first().is_some_and(|word| word.assignment().is_some())
+        {
+            out.add(Warning, span, "The launcher takes this assignment for the program's name")?
+                .fix("Put `env` before it", insert(start, "env "));
+        } else if let Some(script) =
+            script.filter(|it| listed("env.sh setenv.sh setup_env.sh modules.sh load_modules.sh", it.file_name()))
+        {
             out.add(Note, span, "What this sets up is gone when it ends")?
                 .fix("Use `source`", replace(&(span.start..script.span.start), "source "));
         } else if loads && call.command.piped {

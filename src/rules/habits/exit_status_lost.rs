@@ -5,8 +5,15 @@ use crate::rules::prelude::*;
 
 pub fn check(job: &Facts, out: &mut Out) -> Done {
     let sets = |letter| job.calls.iter().any(|call| call.name == "set" && call.text.contains(letter));
-    let stops = sets(" -e") || sets("errexit") || sets("xe") || sets("ue") || sets("Ee") || job.source(&job.line(0)).contains(" -e");
-    if let Some(wait) = job.calls.last().filter(|call| call.name == "wait" && call.words.len() == 1 && !job.mentions("$!")) {
+    let stops = sets(" -e")
+        || sets("errexit")
+        || sets("xe")
+        || sets("ue")
+        || sets("Ee")
+        || job.source(&job.line(0)).contains(" -e");
+    if let Some(wait) =
+        job.calls.last().filter(|call| call.name == "wait" && call.words.len() == 1 && !job.mentions("$!"))
+    {
         out.add(Note, wait.span(), "If a command in the background fails, the job still counts as completed")?
             .hint("Keep each `$!`, and wait for those one by one");
     }

@@ -11,13 +11,21 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     }
     let Some(step) = job.steps().find(|step| step.option("--export").is_none()) else {
         if value.contains('=') {
-            out.add(Note, &job.place(&[Flag::Export]), "Without `ALL`, the job gets none of your other variables or modules")?
-                .fix("Add `ALL`", job.set(Flag::Export, &format!("ALL,{value}")));
+            out.add(
+                Note,
+                &job.place(&[Flag::Export]),
+                "Without `ALL`, the job gets none of your other variables or modules",
+            )?
+            .fix("Add `ALL`", job.set(Flag::Export, &format!("ALL,{value}")));
         }
         return None;
     };
     let bare = job.steps().filter(|step| step.option("--export").is_none());
-    out.add(Warning, step.span(), "`--export` also holds for `srun`, so the program misses what the script has set up")?
-        .fix("Pass everything to `srun`", bare.map(|step| Edit::insert(step.options_start, " --export=ALL")).collect());
+    out.add(
+        Warning,
+        step.span(),
+        "`--export` also holds for `srun`, so the program misses what the script has set up",
+    )?
+    .fix("Pass everything to `srun`", bare.map(|step| Edit::insert(step.options_start, " --export=ALL")).collect());
     None
 }

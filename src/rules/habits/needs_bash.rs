@@ -11,6 +11,7 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
             || call.command.assignments.iter().any(|word| job.source(&word.span).contains("=("))
     };
     let call = listed("sh dash", interpreter(job.script)).then(|| job.calls.iter().find(uses_bash))??;
-    out.add(Note, call.span(), "This needs bash, but the first line asks for `sh`")?.fix("Use bash", replace(&job.line(0), "#!/bin/bash"));
+    out.add(Note, call.span(), "This needs bash, but the first line asks for `sh`")?
+        .fix("Use bash", replace(&job.line(0), "#!/bin/bash"));
     None
 }

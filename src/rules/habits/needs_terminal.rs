@@ -4,9 +4,13 @@
 use crate::rules::prelude::*;
 
 pub fn check(job: &Facts, out: &mut Out) -> Done {
+    if crate::guide::is_interactive(job.script, job.cluster) {
+        return None;
+    }
     let mut fed = false;
     for call in &job.calls {
-        let has_input = std::mem::replace(&mut fed, call.command.piped) || call.command.redirects.iter().any(|it| it.0.starts_with('<'));
+        let has_input = std::mem::replace(&mut fed, call.command.piped)
+            || call.command.redirects.iter().any(|it| it.0.starts_with('<'));
         let installs = listed("conda mamba", call.name) && listed("install create update", call.argument(1));
         let asks = match call.name {
             _ if call.option("--pty").is_some() => true,
@@ -16,11 +20,12 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
             "bash" | "python" | "python3" | "R" | "julia" => call.words.len() == 1,
             "matlab" => !call.has("-batch -r"),
             "read" => call.has("-p -rp"),
-"sudo" => call.has("apt apt-get yum dnf pip make"),
+            "sudo" => call.has("apt apt-get yum dnf pip make"),
             _ => installs && !call.has("-y --yes -qy -yq") && !job.assigns("CONDA_ALWAYS_YES"),
         };
         if asks {
-            let finding = out.add(Warning, call.span(), "This needs someone at a terminal, and a batch job has none")?;
+            let finding =
+                out.add(Warning, call.span(), "This needs someone at a terminal, and a batch job has none")?;
             if installs {
                 finding.fix("Answer yes", insert(call.words[1].span.end, " --yes"));
             } else {

@@ -10,14 +10,15 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     let uses_sentence = job.mentions("after") && !job.mentions(CUTS);
     for call in job.calls.iter().filter(|call| call.name == "sbatch") {
         let script = call.words.iter().position(|word| word.text.ends_with(".sh")).unwrap_or(call.words.len());
-        let is_sbatchs = |text: &str| listed("--dependency --array --partition --gres --mem --job-name", text.split('=').next().unwrap_or(""));
+        let is_sbatchs = |text: &str| {
+            listed("--dependency --array --partition --gres --mem --job-name", text.split('=').next().unwrap_or(""))
+        };
         if let Some(word) = call.words[script..].iter().find(|word| is_sbatchs(&word.text)) {
             out.add(Warning, &word.span, "After the script's name, this goes to the script and sbatch never sees it")?;
         } else if call.command.substituted && !call.command.piped && !call.has("--parsable") && uses_sentence {
             out.add(Warning, call.span(), "This gives “Submitted batch job 123”, not the job's id")?
                 .fix("Add `--parsable`", insert(call.words[0].span.end, " --parsable"));
         }
-        
     }
     None
 }

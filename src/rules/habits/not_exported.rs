@@ -16,13 +16,24 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     let quoted: Vec<&str> = quoted.map(|word| word.text.as_str()).collect();
     for assignment in job.assignments.iter().filter(|it| it.command.words.is_empty()).take(100) {
         let name = assignment.name;
-        let uses = |text: &&str| text.contains(&format!("${name} ")) || text.split('"').any(|part| variable_name(part) == Some(name));
-        let setting = (assignment.sets_threads() || listed(SETTINGS, name)) && !job.shell.variables.iter().any(|it| it.name == name);
+        let uses = |text: &&str| {
+            text.contains(&format!("${name} ")) || text.split('"').any(|part| variable_name(part) == Some(name))
+        };
+        let setting = (assignment.sets_threads() || listed(SETTINGS, name))
+            && !job.shell.variables.iter().any(|it| it.name == name);
         let needed = setting || quoted.iter().any(|text| uses(text) && !text.contains(&format!("{name}=")));
-        let exports = |call: &Call| (listed("export declare", call.name) && call.words.iter().any(|word| word.text.split('=').next() == Some(name))) || call.options.contains(name);
+        let exports = |call: &Call| {
+            (listed("export declare", call.name)
+                && call.words.iter().any(|word| word.text.split('=').next() == Some(name)))
+                || call.options.contains(name)
+        };
         if needed && !job.calls.iter().any(exports) {
-            out.add(Warning, &assignment.word.span, &format!("`{name}` is not exported, so the program never sees it"))?
-                .fix("Export it", insert(assignment.command.span.start, "export "));
+            out.add(
+                Warning,
+                &assignment.word.span,
+                &format!("`{name}` is not exported, so the program never sees it"),
+            )?
+            .fix("Export it", insert(assignment.command.span.start, "export "));
         }
     }
     None

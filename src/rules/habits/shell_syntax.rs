@@ -10,7 +10,9 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     let text = job.excerpt(&slip.span);
     let message = match slip.missing.as_str() {
         "" => format!("The shell stops at this `{text}`, which it does not expect"),
-        missing => format!("This `{text}` is never closed by `{missing}`, so the rest of the script does not run as written"),
+        missing => {
+            format!("This `{text}` is never closed by `{missing}`, so the rest of the script does not run as written")
+        }
     };
     out.add(Warning, &slip.span, &message)?;
     None

@@ -10,9 +10,13 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
         let [name, sign, rest @ ..] = words else { continue };
         let plain = name_length(&name.text) == name.text.len() && (call.works || call.name == "export");
         let gap = match rest.first() {
-            _ if call.name == "export" && name.text.ends_with('=') && sign.assignment().is_none() => name.span.end..sign.span.start,
+            _ if call.name == "export" && name.text.ends_with('=') && sign.assignment().is_none() => {
+                name.span.end..sign.span.start
+            }
             Some(value) if plain && job.source(&sign.span) == "=" => name.span.end..value.span.start,
-            _ if plain && job.source(&sign.span).starts_with('=') && sign.text.len() > 1 => name.span.end..sign.span.start + 1,
+            _ if plain && job.source(&sign.span).starts_with('=') && sign.text.len() > 1 => {
+                name.span.end..sign.span.start + 1
+            }
             _ => continue,
         };
         let sign = if name.text.ends_with('=') { "" } else { "=" };

@@ -9,7 +9,8 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
             let source = job.source(&word.span);
             let path = source.split_once('=').map_or(source, |(_, value)| value);
             let bare = path.trim_start_matches(['"', '\'']);
-            let drive = bare.starts_with(|c: char| c.is_ascii_uppercase()) && (bare[1..].starts_with(":\\") || bare[1..].starts_with(":/"));
+            let drive = bare.starts_with(|c: char| c.is_ascii_uppercase())
+                && (bare[1..].starts_with(":\\") || bare[1..].starts_with(":/"));
             if drive || ["/Users/", "/Volumes/", "/mnt/c/"].iter().any(|start| bare.starts_with(start)) {
                 out.add(Warning, &word.span, "This path is on your own computer, which the cluster cannot see")?
                     .hint("Copy the files to the cluster, and name them there");

@@ -11,7 +11,9 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     let words: Vec<&str> = line.split_ascii_whitespace().collect();
     let (path, name) = (*words.first().unwrap_or(&""), interpreter(job.script));
     let typo = closest(path, ["/bin/bash", "/usr/bin/env"]).is_some()
-        && (path.starts_with("/user") || path.contains("/bas") != path.ends_with("/bash") || listed("bsah bahs Bash", name));
+        && (path.starts_with("/user")
+            || path.contains("/bas") != path.ends_with("/bash")
+            || listed("bsah bahs Bash", name));
     let cause = match words[..] {
         _ if !path.starts_with('/') || path.ends_with('/') || typo => "is not the full path of a program",
         [_, "-S", ..] => return None,

@@ -11,7 +11,9 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
         let message = format!("sbatch refuses `{}`", job.excerpt(&fault.span));
         let finding = out.add(Error, &fault.span, &message)?;
         if flag.argument() == Argument::No {
-            finding.hint("This option takes no value").fix(&format!("Write `{flag}`"), replace(&fault.span, &flag.to_string()));
+            finding
+                .hint("This option takes no value")
+                .fix(&format!("Write `{flag}`"), replace(&fault.span, &flag.to_string()));
             continue;
         }
         let directive = job.script.directives.iter().find(|it| it.span == fault.span);
@@ -37,7 +39,8 @@ fn advice(flag: Flag, value: &str) -> (&'static str, String) {
     let parts: Vec<&str> = value.split(':').collect();
     let (hint, mended) = match flag {
         Mem | MemPerCpu | MemPerGpu | Tmp => {
-            let thousands = value.split(',').skip(1).all(|group| group.bytes().take_while(u8::is_ascii_digit).count() == 3);
+            let thousands =
+                value.split(',').skip(1).all(|group| group.bytes().take_while(u8::is_ascii_digit).count() == 3);
             let typed = value.replace(',', if thousands { "" } else { "." });
             let amount = Mib::from_typed(typed.trim_end_matches('i')).ok();
             ("Memory is a whole number with M, G or T, such as `16G`", amount.map(Mib::to_slurm))
@@ -47,7 +50,8 @@ fn advice(flag: Flag, value: &str) -> (&'static str, String) {
             ("Time is `hours:minutes:seconds` or `days-hours`", Minutes::from_typed(&typed).ok().map(Minutes::to_slurm))
         }
         Gres => {
-            let swapped = if let [name, count, model] = parts[..] { Some(format!("{name}:{model}:{count}")) } else { None };
+            let swapped =
+                if let [name, count, model] = parts[..] { Some(format!("{name}:{model}:{count}")) } else { None };
             ("The order is `gpu:TYPE:COUNT`, and the type may be left out", swapped)
         }
         MailType => ("It takes BEGIN, END, FAIL, ALL or NONE, joined by commas", Some("END,FAIL".into())),

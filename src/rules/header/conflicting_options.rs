@@ -21,7 +21,9 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
         }
         match flag {
             _ if given.len() > 1 => finding,
-            Flag::GpusPerTask if !job.has(Flag::Ntasks) => finding.change("Ask for one task", job.set(Flag::Ntasks, "1")),
+            Flag::GpusPerTask if !job.has(Flag::Ntasks) => {
+                finding.change("Ask for one task", job.set(Flag::Ntasks, "1"))
+            }
             _ if !job.wants_gpus => finding.change("Ask for a GPU", job.set(Flag::Gres, "gpu:1")),
             _ => finding,
         };

@@ -3,7 +3,9 @@
 use crate::rules::prelude::*;
 
 pub fn check(job: &Facts, out: &mut Out) -> Done {
-    for (directive, _) in [Flag::JobName, Flag::Output, Flag::Error, Flag::Chdir].iter().filter_map(|&flag| job.given(flag)) {
+    for (directive, _) in
+        [Flag::JobName, Flag::Output, Flag::Error, Flag::Chdir].iter().filter_map(|&flag| job.given(flag))
+    {
         let (start, end) = (directive.value_span.start, directive.span.end);
         let lost = job.text[end..job.line(end).end].split([' ', '\t']).next()?;
         if lost.len() > 1 && lost.starts_with('#') && !job.source(&directive.span).ends_with(['"', '\'']) {

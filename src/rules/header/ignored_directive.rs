@@ -23,7 +23,11 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
         let near = closest(name, ["SBATCH"]).is_some() && name.len() > 4 || name == "SRUN";
         let off = mark.matches('#').count() > 1 || before.get(1..).is_some_and(|before| before.contains('#'));
         let command = line.kind == LineKind::Command;
-        if !near || off || line.kind == LineKind::Directive && second.is_none() || command && name.to_ascii_uppercase() != name {
+        if !near
+            || off
+            || line.kind == LineKind::Directive && second.is_none()
+            || command && name.to_ascii_uppercase() != name
+        {
             continue;
         }
         let meant = Script::parse(&format!("#!\n#SBATCH{options}"), job.cluster.config.version);

@@ -19,7 +19,8 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     }
     let (first, late) = (job.line(edits.first()?.span.start), count(edits.len() as u32, "directive"));
     edits.push(Edit::insert(start, moved));
-    let message = format!("sbatch ignores {late} from here on, because line {} is a command", script.line_at(start) + 1);
+    let message =
+        format!("sbatch ignores {late} from here on, because line {} is a command", script.line_at(start) + 1);
     out.add(Warning, &first, &message)?
         .hint("Directives must come before the first command, even before `set -e` or a variable")
         .change("Move the directives up", edits);

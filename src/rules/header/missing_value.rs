@@ -12,7 +12,8 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
         }
     }
     for directive in &job.script.directives {
-        let (value, name) = (job.source(&directive.value_span), job.source(&directive.span).split_ascii_whitespace().next()?);
+        let (value, name) =
+            (job.source(&directive.value_span), job.source(&directive.span).split_ascii_whitespace().next()?);
         let apart = name.len() < directive.span.len() && directive.span.start + name.len() < directive.value_span.start;
         if apart && value.starts_with('-') && !value.ends_with("-1") && directive.flag != Flag::Nice {
             let (span, own) = (job.with_loose_words(&directive.span), job.span_of(name));

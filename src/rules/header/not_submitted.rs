@@ -5,7 +5,11 @@ use crate::rules::prelude::*;
 
 pub fn check(job: &Facts, out: &mut Out) -> Done {
     let directive = job.first(&[Flag::TestOnly, Flag::Help, Flag::Usage, Flag::PrintVersion])?;
-    out.add(Warning, &directive.span, &format!("With `{}`, sbatch prints a message and submits nothing", directive.flag))?
-        .fix("Remove it", job.script.remove(directive.flag));
+    out.add(
+        Warning,
+        &directive.span,
+        &format!("With `{}`, sbatch prints a message and submits nothing", directive.flag),
+    )?
+    .fix("Remove it", job.script.remove(directive.flag));
     None
 }

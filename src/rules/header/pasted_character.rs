@@ -1,5 +1,6 @@
 //! Web pages, PDFs and word processors turn hyphens into dashes, quotes into curly quotes and spaces into no-break
-//! spaces. They look right, but neither sbatch nor the shell reads them that way. Inside real quotes they are left alone.
+//! spaces. They look right, but neither sbatch nor the shell reads them that way.
+//! Inside real quotes they are left alone.
 
 use crate::rules::prelude::*;
 

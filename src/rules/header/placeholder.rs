@@ -3,7 +3,8 @@
 
 use crate::rules::prelude::*;
 
-const MARKS: &str = "your_ your- yourname youremail youraccount yourproject changeme change_me replace_me xxxx path/to/";
+const MARKS: &str =
+    "your_ your- yourname youremail youraccount yourproject changeme change_me replace_me xxxx path/to/";
 const HINT: &str = "Put your own value in its place";
 
 pub fn check(job: &Facts, out: &mut Out) -> Done {
@@ -23,8 +24,10 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     for directive in &job.script.directives {
         let value = directive.value.as_deref().unwrap_or("");
         let list = matches!(directive.flag, Flag::Array | Flag::Constraint | Flag::Prefer);
-        let bracketed = value.contains('<') || value.replace("${", "").contains('{') && !list || value.starts_with('[') && !list;
-        let fenced = value.len() > 4 && ["__", "@"].iter().any(|fence| value.starts_with(fence) && value.ends_with(fence));
+        let bracketed =
+            value.contains('<') || value.replace("${", "").contains('{') && !list || value.starts_with('[') && !list;
+        let fenced =
+            value.len() > 4 && ["__", "@"].iter().any(|fence| value.starts_with(fence) && value.ends_with(fence));
         let free_text = matches!(directive.flag, Flag::Comment | Flag::Wrap | Flag::Extra);
         if !free_text && (bracketed || fenced || is_marked(value) || listed("... ??? TODO XXX xxx", value)) {
             report(job.with_loose_words(&directive.value_span), &|span| job.severity_at(span))?;
@@ -40,7 +43,8 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
             let redirects = pair[1].1.span.start == close && pair[0].1.text.contains('.') && !pair[1].1.text.is_empty();
             (pair[0].0 == "<" && pair[1].0 == ">" && tight && !redirects).then_some(open - 1..close)
         });
-        let mut words = command.assignments.iter().chain(&command.words).filter(|_| !listed("echo printf mktemp", call.name));
+        let mut words =
+            command.assignments.iter().chain(&command.words).filter(|_| !listed("echo printf mktemp", call.name));
         if let Some(span) = angled {
             report(span.start..command.span.end, &|_| Error)?;
         } else if let Some(word) = words.find(|word| !word.dynamic && is_marked(&word.text) || call.name == "...") {
@@ -52,5 +56,7 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
 
 fn is_marked(text: &str) -> bool {
     let lower = text.to_ascii_lowercase();
-    MARKS.split(' ').any(|mark| lower.contains(mark) && (mark != "xxxx" || !lower.contains(".xxxx") && !lower.contains("tmp")))
+    MARKS
+        .split(' ')
+        .any(|mark| lower.contains(mark) && (mark != "xxxx" || !lower.contains(".xxxx") && !lower.contains("tmp")))
 }

@@ -26,7 +26,9 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
             break;
         } else if let Some(rest) = words.strip_prefix("- ").filter(|_| owner.is_none()) {
             finding.fix("Remove the space", replace(&loose, &format!("-{}", rest.trim_ascii_start())));
-        } else if let Some(flag) = Flag::named(words.split(['=', ' ']).next()?).filter(|_| owner.is_none() || words.contains('=')) {
+        } else if let Some(flag) =
+            Flag::named(words.split(['=', ' ']).next()?).filter(|_| owner.is_none() || words.contains('='))
+        {
             finding.fix(&format!("Write `{flag}`"), insert(loose.start, "--"));
         } else if let Some(option) = owner.and_then(|owner| joined(owner, words)) {
             finding.fix(&format!("Write `{option}`"), replace(&span, &option));

@@ -13,7 +13,9 @@ const OTHER_NAMES: &str = "workdir=chdir work-dir=chdir dir=chdir cwd=chdir memo
 const FOR_SRUN: &str = "pty mpi cpu-bind cpu_bind exact overlap label unbuffered kill-on-bad-exit multi-prog x11";
 
 pub fn check(job: &Facts, out: &mut Out) -> Done {
-    for fault in job.faults().iter().filter(|it| matches!(it.kind, FaultKind::UnknownOption | FaultKind::AmbiguousOption)) {
+    for fault in
+        job.faults().iter().filter(|it| matches!(it.kind, FaultKind::UnknownOption | FaultKind::AmbiguousOption))
+    {
         let written = job.source(&fault.span).split(['=', ':']).next()?;
         let (name, span) = (written.trim_start_matches('-'), job.with_loose_words(&fault.span));
         let option = job.span_of(written);
@@ -28,7 +30,10 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
             finding.hint("GPU memory comes with the card: choose a GPU type that has enough");
         } else if let Some(flag) = meant(name) {
             let colon = job.text[option.end..].starts_with(':');
-            let edits = replace(&(option.start..option.end + usize::from(colon)), &format!("{flag}{}", if colon { "=" } else { "" }));
+            let edits = replace(
+                &(option.start..option.end + usize::from(colon)),
+                &format!("{flag}{}", if colon { "=" } else { "" }),
+            );
             finding.hint(&format!("Did you mean `{flag}`?")).fix(&format!("Write `{flag}`"), edits);
             continue;
         }

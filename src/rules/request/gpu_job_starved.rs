@@ -6,7 +6,8 @@ use crate::rules::prelude::*;
 pub fn check(job: &Facts, out: &mut Out) -> Done {
     let span = &job.first(GPU_FLAGS).filter(|_| job.node_gpus > 0 && !job.exclusive)?.span;
     job.work().find(|call| call.name.starts_with("python") || call.spawns_workers)?;
-    let memory = job.node_memory.filter(|&memory| job.options.memory().is_none() && memory < Mib(3072).times(job.node_gpus));
+    let memory =
+        job.node_memory.filter(|&memory| job.options.memory().is_none() && memory < Mib(3072).times(job.node_gpus));
     let cpus = job.node_cpus < job.node_gpus || job.node_cpus == 1 && job.options.cpus_per_task().is_none();
     if cpus || memory.is_some() {
         let (gpus, each) = (count(job.node_gpus, "GPU"), job.node_gpus.div_ceil(job.node_tasks.max(1)));

@@ -1,26 +1,49 @@
 //! A request that does not match the commands.
 
-rules! {
-    unset_variable "unset-variable"
-    variable_misread "variable-misread"
-    rank_expanded_early "rank-expanded-early"
-    nested_launchers "nested-launchers"
-    launch_too_large "launch-too-large"
-    tasks_for_threads "tasks-for-threads"
-    nodes_without_launcher "nodes-without-launcher"
-    tasks_without_launcher "tasks-without-launcher"
-    srun_repeats "srun-repeats"
-    too_many_threads "too-many-threads"
-    cpus_unused "cpus-unused"
-    srun_forgets_cpus "srun-forgets-cpus"
-    steps_wait "steps-wait"
-    worker_layout "worker-layout"
-    rendezvous "rendezvous"
-    gpu_not_requested "gpu-not-requested"
-    gpus_unused "gpus-unused"
-    visible_devices "visible-devices"
-    gpu_job_starved "gpu-job-starved"
-    program_memory "program-memory"
-    array_index "array-index"
-    array_shares_output "array-shares-output"
-}
+mod array_index;
+mod array_shares_output;
+mod cpus_unused;
+mod gpu_job_starved;
+mod gpu_not_requested;
+mod gpus_unused;
+mod launch_too_large;
+mod nested_launchers;
+mod nodes_without_launcher;
+mod program_memory;
+mod rank_expanded_early;
+mod rendezvous;
+mod srun_forgets_cpus;
+mod srun_repeats;
+mod steps_wait;
+mod tasks_for_threads;
+mod tasks_without_launcher;
+mod too_many_threads;
+mod unset_variable;
+mod variable_misread;
+mod visible_devices;
+mod worker_layout;
+
+pub const RULES: &[super::Rule] = &[
+    ("unset-variable", unset_variable::check),
+    ("variable-misread", variable_misread::check),
+    ("rank-expanded-early", rank_expanded_early::check),
+    ("nested-launchers", nested_launchers::check),
+    ("launch-too-large", launch_too_large::check),
+    ("tasks-for-threads", tasks_for_threads::check),
+    ("nodes-without-launcher", nodes_without_launcher::check),
+    ("tasks-without-launcher", tasks_without_launcher::check),
+    ("srun-repeats", srun_repeats::check),
+    ("too-many-threads", too_many_threads::check),
+    ("cpus-unused", cpus_unused::check),
+    ("srun-forgets-cpus", srun_forgets_cpus::check),
+    ("steps-wait", steps_wait::check),
+    ("worker-layout", worker_layout::check),
+    ("rendezvous", rendezvous::check),
+    ("gpu-not-requested", gpu_not_requested::check),
+    ("gpus-unused", gpus_unused::check),
+    ("visible-devices", visible_devices::check),
+    ("gpu-job-starved", gpu_job_starved::check),
+    ("program-memory", program_memory::check),
+    ("array-index", array_index::check),
+    ("array-shares-output", array_shares_output::check),
+];

@@ -12,8 +12,12 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
             let needed = Mib(heap.0.saturating_add((heap.0 / 8).max(1024)));
             let mut edits = job.set(Flag::Mem, &needed.to_slurm());
             edits.extend([Flag::MemPerCpu, Flag::MemPerGpu].iter().flat_map(|&flag| job.script.remove(flag)));
-            out.add(warning_if(heap > held), call.span(), &format!("Java may take more than {heap}, but the job is killed above {held}"))?
-                .change(&format!("Ask for {needed}"), edits);
+            out.add(
+                warning_if(heap > held),
+                call.span(),
+                &format!("Java may take more than {heap}, but the job is killed above {held}"),
+            )?
+            .change(&format!("Ask for {needed}"), edits);
         }
     }
     None

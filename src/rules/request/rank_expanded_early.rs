@@ -6,13 +6,19 @@ use crate::rules::prelude::*;
 use crate::script::quote;
 
 pub fn check(job: &Facts, out: &mut Out) -> Done {
-    if job.tasks < 2 && job.nodes < 2 || job.steps().any(|step| step.text.contains("$0")) || !job.mentions("srun mpirun") {
+    if job.tasks < 2 && job.nodes < 2
+        || job.steps().any(|step| step.text.contains("$0"))
+        || !job.mentions("srun mpirun")
+    {
         return None;
     }
     let is_rank = |name: &str| listed("SLURM_PROCID SLURM_NODEID SLURM_LOCALID", name);
-    for call in job.calls.iter().filter(|call| !call.command.in_function && !listed("echo printf [ [[", call.name) || call.launcher != Launcher::None) {
+    for call in job.calls.iter().filter(|call| {
+        !call.command.in_function && !listed("echo printf [ [[", call.name) || call.launcher != Launcher::None
+    }) {
         let Some(variable) = job.shell.variables_in(call.span()).iter().find(|it| is_rank(&it.name)) else { continue };
-        let finding = out.add(Warning, &variable.span, &format!("`${}` is filled in once, as 0, for every task", variable.name))?;
+        let finding =
+            out.add(Warning, &variable.span, &format!("`${}` is filled in once, as 0, for every task", variable.name))?;
         finding.hint("Let each task fill it in: `srun bash -c '…'`, in single quotes");
         if call.launcher == Launcher::None || call.text.is_empty() {
             continue;

@@ -4,9 +4,13 @@
 use crate::rules::prelude::*;
 
 pub fn check(job: &Facts, out: &mut Out) -> Done {
-    let counted = [Flag::Ntasks, Flag::NtasksPerNode, Flag::NtasksPerGpu, Flag::GpusPerTask].iter().any(|&flag| job.has(flag));
+    let counted =
+        [Flag::Ntasks, Flag::NtasksPerNode, Flag::NtasksPerGpu, Flag::GpusPerTask].iter().any(|&flag| job.has(flag));
     let (cooperates, any_threads) = (job.mentions("PROCID LOCALID mpi MPI --multi-prog"), job.threads());
-    for step in job.steps().filter(|step| step.tasks().is_none() && job.tasks > 1 && step.option("--ntasks-per-node -N --nodes").is_none()) {
+    for step in job
+        .steps()
+        .filter(|step| step.tasks().is_none() && job.tasks > 1 && step.option("--ntasks-per-node -N --nodes").is_none())
+    {
         let threads = step.threads.and_then(|text| job.number(text)).or(any_threads).unwrap_or(0);
         let serial = step.thread_option().is_some() || listed("Rscript R matlab java gzip tar stata-mp g16", step.name);
         let message = format!("`srun` starts {} copies of this program", job.tasks);

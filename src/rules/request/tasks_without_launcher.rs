@@ -14,7 +14,8 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
         return None;
     }
     let (span, cpus) = (job.place(&[Flag::Ntasks, Flag::NtasksPerNode]), job.tasks.saturating_mul(job.cpus_per_task));
-    let message = format!("The job asks for {} tasks, but nothing starts them: the script runs once, on one node", job.tasks);
+    let message =
+        format!("The job asks for {} tasks, but nothing starts them: the script runs once, on one node", job.tasks);
     out.add(warning_if(sure && !job.work().any(Call::is_shell_script)), &span, &message)?
         .hint("An MPI program needs a launcher; any other wants one task with several CPUs")
         .change(&format!("Ask for 1 task of {cpus} CPUs"), job.as_one_task(cpus))

@@ -22,8 +22,8 @@ const CONDITIONAL: &[(&str, &[Flag])] = &[
     ("MEM_PER_GPU", &[Flag::MemPerGpu]),
 ];
 /// Other variables of Slurm's and of common site plugins.
-const OTHERS: &str = "JOB_ID JOBID JOB_NAME JOB_NODELIST NODELIST JOB_NUM_NODES NNODES SUBMIT_DIR SUBMIT_HOST CPUS_ON_NODE \
-    JOB_CPUS_PER_NODE TASKS_PER_NODE PROCID LOCALID NODEID JOB_PARTITION JOB_ACCOUNT JOB_QOS JOB_USER JOB_UID JOB_GID \
+const OTHERS: &str = "JOB_ID JOBID JOB_NAME JOB_NODELIST NODELIST JOB_NUM_NODES NNODES SUBMIT_DIR SUBMIT_HOST \
+    CPUS_ON_NODE JOB_CPUS_PER_NODE TASKS_PER_NODE PROCID LOCALID NODEID JOB_PARTITION JOB_ACCOUNT JOB_QOS JOB_USER JOB_UID JOB_GID \
     CLUSTER_NAME RESTART_COUNT TASK_PID STEP_ID STEPID STEP_GPUS STEP_NODELIST TMPDIR RAM_TMPDIR ARRAY_TASK_STEP \
     NTASKS_PER_CORE NTASKS_PER_GPU NTASKS_PER_SOCKET GPUS_PER_SOCKET TRES_PER_TASK JOB_END_TIME JOB_START_TIME GTIDS";
 /// Names from other schedulers, and guesses, each with Slurm's own.
@@ -39,9 +39,10 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     let only_shown = |at: usize| {
         let after = job.calls.partition_point(|call| call.span().end <= at);
         let call = job.calls[after..].iter().take(8).find(|call| call.span().start <= at);
- !strict && call.is_some_and(|call| listed("echo printf [ [[ test", call.name) && !call.command.substituted)
+        !strict && call.is_some_and(|call| listed("echo printf [ [[ test", call.name) && !call.command.substituted)
     };
-    let guarded = |name: &str| job.shell.variables.iter().any(|it| it.name == name && (it.guarded || is_tested(job, &it.span)));
+    let guarded =
+        |name: &str| job.shell.variables.iter().any(|it| it.name == name && (it.guarded || is_tested(job, &it.span)));
     for variable in job.shell.variables.iter().filter(|it| !it.guarded && !job.assigns(&it.name)) {
         let (name, short) = (variable.name.as_str(), variable.name.strip_prefix("SLURM_").unwrap_or(""));
         let foreign = FOREIGN.split(' ').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
@@ -65,26 +66,46 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
             if by_default || flags.iter().any(|&flag| job.has(flag)) || is_given_outside(job, flags[0]) {
                 continue;
             }
-            let finding = out.add(Warning, &variable.span, &format!("`${name}` is empty: Slurm sets it only with `{}`", flags[0]))?;
+            let finding = out.add(
+                Warning,
+                &variable.span,
+                &format!("`${name}` is empty: Slurm sets it only with `{}`", flags[0]),
+            )?;
             match flags[0] {
                 Flag::CpusPerTask => finding.fix("Add `--cpus-per-task=1`", job.set(Flag::CpusPerTask, "1")),
                 Flag::Ntasks => finding.fix("State the tasks", job.set_counts(&[(Flag::Ntasks, job.tasks)])),
-                Flag::NtasksPerNode => finding.change("State the tasks on each node", job.set_counts(&[(flags[0], job.node_tasks)])),
+                Flag::NtasksPerNode => {
+                    finding.change("State the tasks on each node", job.set_counts(&[(flags[0], job.node_tasks)]))
+                }
                 Flag::Array => finding.change("Make it an array of 10", job.set(Flag::Array, "1-10")),
-                Flag::Gpus | Flag::GpusPerNode if job.wants_gpus => finding.fix("Use `$SLURM_GPUS_ON_NODE`", rename("GPUS_ON_NODE")),
+                Flag::Gpus | Flag::GpusPerNode if job.wants_gpus => {
+                    finding.fix("Use `$SLURM_GPUS_ON_NODE`", rename("GPUS_ON_NODE"))
+                }
                 _ => finding,
             };
         } else if !listed(OTHERS, short) {
             let known = CONDITIONAL.iter().map(|entry| entry.0).chain([OTHERS]).flat_map(|names| names.split(' '));
-            let runs_on = |known: &&str| short.strip_prefix(known).is_some_and(|rest| rest.starts_with('_') && !rest.contains(|c: char| c.is_ascii_uppercase()));
+            let runs_on = |known: &&str| {
+                short
+                    .strip_prefix(known)
+                    .is_some_and(|rest| rest.starts_with('_') && !rest.contains(|c: char| c.is_ascii_uppercase()))
+            };
             if let Some(own) = known.clone().find(runs_on).filter(|_| variable.span.len() == name.len() + 1) {
-                out.add(Warning, &variable.span, &format!("`${name}` is empty: the `_` and what follows count as part of the name"))?
-                    .fix("Put the name in braces", replace(&variable.span, &format!("${{SLURM_{own}}}{}", &short[own.len()..])));
+                out.add(
+                    Warning,
+                    &variable.span,
+                    &format!("`${name}` is empty: the `_` and what follows count as part of the name"),
+                )?
+                .fix(
+                    "Put the name in braces",
+                    replace(&variable.span, &format!("${{SLURM_{own}}}{}", &short[own.len()..])),
+                );
                 continue;
             }
             let near = || closest(short, known).filter(|near| strsim::osa_distance(short, near) <= 2);
             let Some(meant) = foreign.or_else(near) else { continue };
-            let finding = out.add(Warning, &variable.span, &format!("`${name}` is empty: Slurm has no such variable"))?;
+            let finding =
+                out.add(Warning, &variable.span, &format!("`${name}` is empty: Slurm has no such variable"))?;
             if !meant.is_empty() {
                 finding.fix(&format!("Use `$SLURM_{meant}`"), rename(meant));
             }
@@ -100,6 +121,7 @@ fn is_tested(job: &Facts, variable: &Span) -> bool {
 
 fn is_given_outside(job: &Facts, flag: Flag) -> bool {
     let spellings = [flag.to_string(), format!("sbatch -{}", flag.short().unwrap_or('?'))];
-    let comments = job.script.lines.iter().filter(|line| line.kind == LineKind::Comment).map(|line| job.source(&line.span));
+    let comments =
+        job.script.lines.iter().filter(|line| line.kind == LineKind::Comment).map(|line| job.source(&line.span));
     comments.filter(|text| !text.contains("SBATCH")).any(|text| spellings.iter().any(|it| text.contains(it.as_str())))
 }

@@ -1,9 +1,15 @@
 //! This cluster's names, rules and advice.
 
-rules! {
-    other_cluster "other-cluster"
-    site_rule "site-rule"
-    unknown_name "unknown-name"
-    site_preamble "site-preamble"
-    not_modelled "not-modelled"
-}
+mod not_modelled;
+mod other_cluster;
+mod site_preamble;
+mod site_rule;
+mod unknown_name;
+
+pub const RULES: &[super::Rule] = &[
+    ("other-cluster", other_cluster::check),
+    ("site-rule", site_rule::check),
+    ("unknown-name", unknown_name::check),
+    ("site-preamble", site_preamble::check),
+    ("not-modelled", not_modelled::check),
+];

@@ -9,8 +9,10 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     let submission = job.context.submission;
     let unknown = matches!(submission.inadmissible.as_ref().map(|it| &it.cause), Some(Cause::Value(_) | Cause::NoFit));
     let against_rules = submission.notices.iter().any(|notice| notice.level == crate::cluster::policy::Level::Refusal);
-    let edits = (unknown || against_rules).then(|| crate::guide::adapt(job.script, job.context.scene, job.context.user))??;
+    let edits =
+        (unknown || against_rules).then(|| crate::guide::adapt(job.script, job.context.scene, job.context.user))??;
     let name = if job.cluster.site.name.is_empty() { "this cluster" } else { &job.cluster.site.name };
-    out.add(Note, &(0..0), "This script seems to be written for another cluster")?.change(&format!("Adapt it to {name}"), edits);
+    out.add(Note, &(0..0), "This script seems to be written for another cluster")?
+        .change(&format!("Adapt it to {name}"), edits);
     None
 }

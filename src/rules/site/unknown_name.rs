@@ -15,15 +15,26 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
         name.map_or(Some(()), |name| report(job, out, flag, noun, name, known))
     };
     if job.has(Flag::Partition) && !job.options.routed {
-        look(Flag::Partition, "partition", &mut value(Flag::Partition).split(',').filter(|it| !it.is_empty()), &known(Flag::Partition))?;
+        look(
+            Flag::Partition,
+            "partition",
+            &mut value(Flag::Partition).split(',').filter(|it| !it.is_empty()),
+            &known(Flag::Partition),
+        )?;
     }
     for flag in [Flag::Constraint, Flag::Prefer] {
         look(flag, "feature", &mut Constraint::parse(value(flag)).iter().flat_map(Constraint::names), &known(flag))?;
     }
     for &flag in GPU_FLAGS {
         let entries = job.options.gres(flag);
-        look(flag, "GPU type", &mut entries.iter().filter(|it| it.is_gpu()).filter_map(|it| it.model.as_deref()), &known(Flag::Gres))?;
-        let others = cluster.kinds.iter().flat_map(|kind| &kind.gres).map(|it| &it.name).chain(&cluster.config.gres_types);
+        look(
+            flag,
+            "GPU type",
+            &mut entries.iter().filter(|it| it.is_gpu()).filter_map(|it| it.model.as_deref()),
+            &known(Flag::Gres),
+        )?;
+        let others =
+            cluster.kinds.iter().flat_map(|kind| &kind.gres).map(|it| &it.name).chain(&cluster.config.gres_types);
         let devices: Vec<&str> = others.map(String::as_str).chain(["gpu"]).collect();
         look(flag, "device", &mut entries.iter().map(|it| it.name.as_str()), &devices)?;
     }
@@ -57,7 +68,9 @@ fn report(job: &Facts, out: &mut Out, flag: Flag, noun: &str, name: &str, known:
         offer(&format!("Use `{near}`"), mended);
     }
     match noun {
-        "GPU type" if value.contains(&format!("{name}:")) => offer("Take any GPU", value.replacen(&format!("{name}:"), "", 1)),
+        "GPU type" if value.contains(&format!("{name}:")) => {
+            offer("Take any GPU", value.replacen(&format!("{name}:"), "", 1))
+        }
         "device" if digits(value).is_some() => offer("Ask for GPUs", format!("gpu:{value}")),
         "device" | "GPU type" => {}
         _ => drop(finding.change(&format!("Remove `{flag}`"), job.script.remove(flag))),

@@ -9,7 +9,11 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     let (directive, value) = job.given(Flag::Array)?;
     let (span, limit) = (&directive.span, job.cluster.config.max_array_size);
     let Some(array) = ArraySpec::parse(value) else {
-        let mended = value.trim_matches(['{', '}', '(', ')']).replace("..", "-").replacen(':', "-", usize::from(!value.contains(['-', '.'])));
+        let mended = value.trim_matches(['{', '}', '(', ')']).replace("..", "-").replacen(
+            ':',
+            "-",
+            usize::from(!value.contains(['-', '.'])),
+        );
         let finding = out.add(Error, span, "Slurm cannot read this array")?;
         finding.hint("Write rising indexes, such as `1-100`, `1,3,7` or `0-99%10`");
         ArraySpec::parse(&mended)?;
@@ -17,13 +21,17 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
         return None;
     };
     if array.last >= limit {
-        let finding = out.add(Error, span, &format!("This cluster allows array indexes up to {}", limit.saturating_sub(1)))?;
+        let finding =
+            out.add(Error, span, &format!("This cluster allows array indexes up to {}", limit.saturating_sub(1)))?;
         finding.hint("Count from 0 and add an offset in the script, or let each task do several items");
         let uses = job.shell.variables.iter().filter(|it| it.name == "SLURM_ARRAY_TASK_ID");
         let shifted = format!("$((SLURM_ARRAY_TASK_ID + {}))", array.first);
         let mut edits: Vec<Edit> = uses.map(|it| Edit::replace(it.span.clone(), shifted.as_str())).collect();
         if !edits.is_empty() && array.tasks <= limit && array.tasks == array.last - array.first + 1 {
-            edits.extend(job.set(Flag::Array, &format!("0-{}{}", array.tasks - 1, &value[value.find('%').unwrap_or(value.len())..])));
+            edits.extend(job.set(
+                Flag::Array,
+                &format!("0-{}{}", array.tasks - 1, &value[value.find('%').unwrap_or(value.len())..]),
+            ));
             finding.fix("Count from 0, with an offset", edits);
         }
     } else if let Some(index) = digits(value).filter(|&index| index > 1) {

@@ -9,8 +9,12 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     for (directive, name) in LOG_FLAGS.iter().filter_map(|&flag| job.given(flag)) {
         if !has_pattern(name, "ajJ") && !name.starts_with("/dev/") {
             let mended = with_suffix(name, if has_pattern(name, "A") { "_%a" } else { "-%A_%a" });
-            out.add(warning_if(!job.appends_logs()), &directive.span, "Every task of the array writes to this one file")?
-                .fix("Give each task its own", job.set(directive.flag, &mended));
+            out.add(
+                warning_if(!job.appends_logs()),
+                &directive.span,
+                "Every task of the array writes to this one file",
+            )?
+            .fix("Give each task its own", job.set(directive.flag, &mended));
         }
     }
     None

@@ -3,6 +3,7 @@
 
 use crate::rules::prelude::*;
 
+const CARD_GB: [u64; 9] = [11, 12, 16, 24, 32, 40, 48, 80, 141];
 const HINT: &str = "GPU memory comes with the card: choose a GPU type that has enough";
 
 pub fn check(job: &Facts, out: &mut Out) -> Done {
@@ -20,8 +21,9 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     let remark = job.remark(directive);
     let says = |words: &str| words.split(',').any(|word| remark.contains(word));
     let meant = says("vram,gpu mem,gpu ram,video,on the card") && !says("not ,host,cpu,system");
-    let card_size = matches!(job.options.memory()?, Memory::PerGpu(Mib(mib)) if [11, 12, 16, 24, 32, 40, 48, 80, 141].contains(&(mib >> 10)));
-    let typed = job.has(Flag::Constraint) || GPU_FLAGS.iter().flat_map(|&it| job.options.gpus(it)).any(|it| it.model.is_some());
+    let card_size = matches!(job.options.memory()?, Memory::PerGpu(Mib(mib)) if CARD_GB.contains(&(mib >> 10)));
+    let typed =
+        job.has(Flag::Constraint) || GPU_FLAGS.iter().flat_map(|&it| job.options.gpus(it)).any(|it| it.model.is_some());
     if meant || card_size && !typed {
         out.add(warning_if(meant), &directive.span, "This is the computer's memory, not the GPU's")?.hint(HINT);
     }

@@ -12,15 +12,25 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
         }
         Some(kinds) if kinds.contains("ARRAY_TASKS") => {
             let tasks = job.array()?.tasks;
-            out.add(warning_if(tasks > 50), &job.place(&[Flag::MailType]), &format!("This sends mail for each of {}", count(tasks, "task")))?
-                .change("Mail once for the whole array", job.set(Flag::MailType, "END,FAIL"));
+            out.add(
+                warning_if(tasks > 50),
+                &job.place(&[Flag::MailType]),
+                &format!("This sends mail for each of {}", count(tasks, "task")),
+            )?
+            .change("Mail once for the whole array", job.set(Flag::MailType, "END,FAIL"));
         }
         Some(kinds) => {
             let known = "NONE BEGIN END FAIL REQUEUE ALL INVALID_DEPEND STAGE_OUT";
-            let wrong = kinds.split(',').find(|kind| !kind.is_empty() && !listed(known, kind) && !kind.starts_with("TIME_LIMIT"))?;
+            let wrong = kinds
+                .split(',')
+                .find(|kind| !kind.is_empty() && !listed(known, kind) && !kind.starts_with("TIME_LIMIT"))?;
             let meant = closest(wrong, known.split(' ')).unwrap_or(if wrong == "START" { "BEGIN" } else { "END" });
-            out.add(Warning, &job.place(&[Flag::MailType]), &format!("Slurm does not know `{wrong}`, and sends no mail for it"))?
-                .fix(&format!("Write `{meant}`"), job.set(Flag::MailType, &kinds.replace(wrong, meant)));
+            out.add(
+                Warning,
+                &job.place(&[Flag::MailType]),
+                &format!("Slurm does not know `{wrong}`, and sends no mail for it"),
+            )?
+            .fix(&format!("Write `{meant}`"), job.set(Flag::MailType, &kinds.replace(wrong, meant)));
         }
         None => {}
     }

@@ -8,17 +8,26 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
         let (span, name) = (&directive.span, job.source(&directive.span).split(['=', ' ']).next()?);
         let alone = job.node_tasks == 1 && job.options.cpus_per_task().is_none() && !job.exclusive;
         let (message, meant) = match directive.flag {
-            Flag::CoresPerSocket if alone => ("This only picks a kind of node: the job gets one CPU", Flag::CpusPerTask),
-            Flag::NtasksPerNode if listed("--task --tasks", name) && job.nodes > 1 => ("This is short for `--tasks-per-node`", Flag::Ntasks),
+            Flag::CoresPerSocket if alone => {
+                ("This only picks a kind of node: the job gets one CPU", Flag::CpusPerTask)
+            }
+            Flag::NtasksPerNode if listed("--task --tasks", name) && job.nodes > 1 => {
+                ("This is short for `--tasks-per-node`", Flag::Ntasks)
+            }
             Flag::GpusPerNode if job.options.gpu_count(Flag::Gres) > 0 => {
                 let same = job.options.gres(Flag::Gres) == job.options.gres(Flag::GpusPerNode);
-                out.add(warning_if(!same), span, "`--gres` already gives the GPUs on each node, and newer Slurm refuses both")?
-                    .fix("Remove it", job.script.remove(directive.flag));
+                out.add(
+                    warning_if(!same),
+                    span,
+                    "`--gres` already gives the GPUs on each node, and newer Slurm refuses both",
+                )?
+                .fix("Remove it", job.script.remove(directive.flag));
                 continue;
             }
             _ => continue,
         };
-        out.add(Warning, span, message)?.change(&format!("Write `{meant}`"), replace(&job.span_of(name), &meant.to_string()));
+        out.add(Warning, span, message)?
+            .change(&format!("Write `{meant}`"), replace(&job.span_of(name), &meant.to_string()));
     }
     None
 }

@@ -7,7 +7,9 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     let limit = job.context.run?.limit;
     let message = match job.options.text(Flag::Time) {
         Some(value) if Minutes::clock_seconds(value) == Some(0) => "A time of zero means no limit at all".into(),
-        None if job.is_readable() && job.script.directive(Flag::Time).is_none() && limit != Minutes::UNLIMITED => format!("With no `--time`, the job is stopped after {limit}"),
+        None if job.is_readable() && job.script.directive(Flag::Time).is_none() && limit != Minutes::UNLIMITED => {
+            format!("With no `--time`, the job is stopped after {limit}")
+        }
         _ => return None,
     };
     let offer = if limit == Minutes::UNLIMITED { Minutes(60) } else { limit };

@@ -10,8 +10,12 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     let (total, nodes) = (count(tasks, "task"), count(high, "node"));
     let (severity, message) = match each {
         Some(each) if tasks > room => (Error, format!("{total} do not fit on {nodes} with {each} on each")),
-        _ if tasks < low => (Warning, format!("With only {total}, Slurm gives the job {}, not {low}", count(tasks, "node"))),
-        Some(each) if low == high && tasks <= room - each => (Warning, format!("The job gets {total} in all, not {each} on each of {nodes}")),
+        _ if tasks < low => {
+            (Warning, format!("With only {total}, Slurm gives the job {}, not {low}", count(tasks, "node")))
+        }
+        Some(each) if low == high && tasks <= room - each => {
+            (Warning, format!("The job gets {total} in all, not {each} on each of {nodes}"))
+        }
         _ => return None,
     };
     let needed = tasks.div_ceil(each.unwrap_or(1));

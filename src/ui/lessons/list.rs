@@ -29,7 +29,8 @@ pub fn page() -> El {
         let solved = lessons.iter().flatten().filter(|entry| shelf::is_solved(&entry.key())).count();
         let progress =
             (!lessons.is_empty()).then(|| badge(Tone::Note, &format!("{solved} of {} solved", lessons.len())));
-        let lead = "Each lesson hands you a script with something wrong. Mend it in the builder, and its goals are ticked off as you type. You need no account, and nothing is submitted.";
+        let lead = "Each lesson hands you a script with something wrong. Mend it in the builder, and its goals are \
+            ticked off as you type. You need no account, and nothing is submitted.";
         let head = el("div.stack.tight").child(el("div.row").add("h1", "Lessons").maybe(progress)).add("p.lead", lead);
         let example = lessons.iter().flatten().next().cloned();
         el("div.page").child(head).child(cards(&lessons)).child(own(&problem.get(), example))
@@ -41,7 +42,8 @@ fn own(problem: &str, example: Option<Rc<Entry>>) -> El {
         Entry::read(Source::Own(text.clone()), &name, String::from(&*text))
     };
     let lessons: Vec<Listed> = shelf::list(Shelf::Lessons).into_iter().map(read).collect();
-    let about = "A lesson is one short text file. Open yours here, and it is kept in this browser. To hand it out, pass on the file, or start the lesson and press Share for a link or an offline copy.";
+    let about = "A lesson is one short text file. Open yours here, and it is kept in this browser. To hand it \
+        out, pass on the file, or start the lesson and press Share for a link or an offline copy.";
     let example = example.map(|entry| link("Download an example to edit").on_click(move || entry.download()));
     el("section.stack")
         .add("h2", "Your own lessons")
