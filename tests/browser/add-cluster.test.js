@@ -67,6 +67,7 @@ test("the cluster is used with its live queue, and is still there after a reload
   const { reason } = JSON.parse(jobsmith("check", file, "--cluster", CAPTURE_FILE, "--json").stdout);
   const waits = new RegExp(`Reason=${reason.replaceAll("_", " ")}`);
   await shows(page.locator("main"), waits);
+  await shows(page.locator("main"), /taken (just now|.* ago)/);
   await page.reload();
   await ready(page);
   await scriptIs(page, text);

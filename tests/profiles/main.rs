@@ -5,6 +5,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod examples;
 mod format;
 mod g2;
 mod grace;

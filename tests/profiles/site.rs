@@ -3,6 +3,7 @@
 use crate::support::{cluster, member_of, script};
 use jobsmith::cluster::policy::{Level, Notice};
 use jobsmith::cluster::{Cluster, Job, Load, Queue, Run, User};
+use jobsmith::guide::{self, Change, Context, Export};
 use jobsmith::report::{self, EndingKind, Report, Status, Usage};
 use jobsmith::scheduler::{self, Forecast, Forecaster, Outcome, Scene, Simulation, Victim};
 use jobsmith::units::{Mib, Minutes, Seconds};
@@ -52,6 +53,22 @@ impl Site {
 
     pub fn ask(&self, options: &str) -> Answer {
         self.ask_script(&script(options))
+    }
+
+    /// What leaves the page after these answers to the guide, written as `field=input` and joined by commas.
+    #[track_caller]
+    pub fn build(&self, answers: &str) -> Export {
+        let mut draft =
+            Change { text: guide::example(&self.scene, &self.user), pins: Vec::new(), user: self.user.clone() };
+        for (field, input) in answers.split(", ").filter_map(|answer| answer.split_once('=')) {
+            draft =
+                guide::answer(&self.context(&draft), field, input).unwrap_or_else(|cause| panic!("{field}: {cause}"));
+        }
+        guide::export(&self.context(&draft))
+    }
+
+    fn context<'a>(&'a self, draft: &'a Change) -> Context<'a> {
+        Context { text: &draft.text, scene: &self.scene, user: &draft.user, pins: &draft.pins }
     }
 
     pub fn ask_script(&self, text: &str) -> Answer {

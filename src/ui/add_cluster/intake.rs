@@ -15,14 +15,16 @@ const ID: &str = "capture";
 
 pub fn intake(desk: Desk) -> El {
     let error = Var::new(String::new());
-    let take = move |text: Result<String, String>| {
-        let work = text.and_then(|text| desk.work.peek().taking(&text));
+    let take_saved = move |text: Result<String, String>, taken: i64| {
+        let work = text.and_then(|text| desk.work.peek().taking(&text, taken));
         error.set(work.map(|work| desk.show(work)).err().unwrap_or_default());
     };
+    let take = move |text| take_saved(text, platform::now());
     let open = move |event: &Event| {
         let Some(file) = platform::chosen_file(event) else { return };
         event.prevent_default();
-        spawn_local(async move { take(platform::read_file(file, MAX_CAPTURE_BYTES).await) });
+        let saved = file.last_modified() as i64 / 1000;
+        spawn_local(async move { take_saved(platform::read_file(file, MAX_CAPTURE_BYTES).await, saved) });
     };
     dom::on_window("dragover", Box::new(Event::prevent_default));
     dom::on_window("drop", Box::new(open));

@@ -2,13 +2,11 @@
 
 use super::work::{self, Work};
 use super::{Desk, facts};
-use crate::capture::snapshot;
-use crate::cluster::{Cluster, profile};
+use crate::cluster::profile;
 use crate::ui::platform;
 use crate::ui::state::app;
 use crate::ui::view::{El, dom, el};
 use crate::ui::widgets::{Icon, Tone, bullets, button, field, icon_button, input, link, notice, sentence};
-use crate::units::words;
 
 const UNTOLD: [&str; 3] = [
     "The site's submit filter: options that it requires or refuses, and partitions that it picks for you.",
@@ -33,26 +31,16 @@ pub fn result(desk: Desk) -> El {
         let broken = notice(Tone::Error, sentence("p", "Mend the profile's mistakes below to see the cluster."));
         return el("div.stack").child(broken).child(actions);
     };
+    let about_queue =
+        work.queue.as_ref().map_or("With no captured queue, it gets practice queues.", |queue| &queue.about);
     let untold: Vec<String> = UNTOLD.iter().map(|&line| line.into()).chain(work.notes.iter().cloned()).collect();
     let untold = el("div.stack.tight").add("h3", "What Slurm's output cannot tell").child(bullets("ul", &untold));
     el("div.stack")
-        .child(el("div").add("h3.cluster-name", &cluster.site.name).child(sentence("p", &about_queue(&work, cluster))))
+        .child(el("div").add("h3.cluster-name", &cluster.site.name).child(sentence("p", about_queue)))
         .maybe(work.with_people.is_some().then(|| user_field(desk)))
         .child(actions)
         .child(facts(cluster))
         .maybe(work.queue.is_some().then_some(untold))
-}
-
-fn about_queue(work: &Work, cluster: &Cluster) -> String {
-    match work.queue.as_ref().map(|text| snapshot::read(text, cluster)) {
-        None => "With no captured queue, it gets practice queues.".into(),
-        Some(Err(cause)) => format!("{cause}. It gets practice queues instead."),
-        Some(Ok(queue)) => {
-            let running = queue.jobs.iter().filter(|job| job.run.is_some()).count() as u64;
-            let waiting = words::thousands(queue.jobs.len() as u64 - running);
-            format!("Its queue has {} and {waiting} waiting.", words::count(running, "running job"))
-        }
-    }
 }
 
 pub fn buttons(desk: Desk) -> El {
@@ -86,5 +74,5 @@ fn keep_and_use(desk: Desk) {
         app().complain(&cause);
     }
     _ = work.remember();
-    work::build_on(&text, work.queue.filter(|queue| snapshot::read(queue, cluster).is_ok()));
+    work::build_on(&text, work.queue.map(|queue| queue.snapshot));
 }

@@ -25,12 +25,18 @@ pub struct Work {
     pub earlier: Option<Arc<str>>,
     /// The name under which it is kept; empty if it is not.
     pub kept_as: String,
-    /// A snapshot of the captured queue.
-    pub queue: Option<Arc<str>>,
+    pub queue: Option<RealQueue>,
     /// What the capture lacked.
     pub notes: Vec<String>,
     /// The captured cluster if it names its users, until the text is edited. It is never stored.
     pub with_people: Option<Rc<Cluster>>,
+}
+
+#[derive(Clone)]
+pub struct RealQueue {
+    pub snapshot: Arc<str>,
+    /// A sentence.
+    pub about: String,
 }
 
 impl Work {
@@ -50,23 +56,26 @@ impl Work {
         Self { text: Some(text.into()), earlier, ..Self::default() }
     }
 
-    /// Takes in a capture, a profile, or a snapshot for the profile in hand.
-    pub fn taking(&self, text: &str) -> Result<Self, String> {
+    /// Takes in a capture, a profile, or a snapshot for the profile in hand. `taken` is when the text was saved.
+    pub fn taking(&self, text: &str, taken: i64) -> Result<Self, String> {
         if snapshot::is_snapshot(text) {
+            let queue = Some(RealQueue { snapshot: text.into(), about: "It has the snapshot's queue.".into() });
             let missing = "This is a queue snapshot. Bring in its cluster's capture or profile first.";
-            return self
-                .text
-                .is_some()
-                .then(|| Self { queue: Some(text.into()), ..self.clone() })
-                .ok_or(missing.into());
+            return self.text.is_some().then(|| Self { queue, ..self.clone() }).ok_or(missing.into());
         }
         if profile::is_profile(text) {
             return Ok(self.replaced_by(text));
         }
         let capture = capture::read(text)?;
         let profile = profile::write(&profile::without_people(&capture.cluster, None));
+        let running = capture.queue.jobs.iter().filter(|job| job.run.is_some()).count() as u64;
+        let waiting = words::thousands(capture.queue.jobs.len() as u64 - running);
+        let about = format!("Its queue has {} and {waiting} waiting.", words::count(running, "running job"));
         Ok(Self {
-            queue: Some(snapshot::write(&capture.cluster, &capture.queue).into()),
+            queue: Some(RealQueue {
+                snapshot: snapshot::write_dated(&capture.cluster, &capture.queue, taken).into(),
+                about,
+            }),
             notes: capture.notes,
             with_people: profile::has_people(&capture.cluster).then(|| capture.cluster.into()),
             ..self.replaced_by(&profile)
