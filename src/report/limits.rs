@@ -12,7 +12,7 @@ use crate::units::{Mib, Minutes};
 const TASK_FLAGS: &[Flag] = &[Flag::Ntasks, Flag::CpusPerTask, Flag::NtasksPerNode, Flag::CpusPerGpu, Flag::Nodes];
 const NODE_FLAGS: &[Flag] = &[Flag::Nodes, Flag::Ntasks];
 pub(super) const MEMORY_FLAGS: &[Flag] = &[Flag::Mem, Flag::MemPerCpu, Flag::MemPerGpu];
-pub(super) const GPU_FLAGS: &[Flag] = &[Flag::Gres, Flag::Gpus, Flag::GpusPerNode, Flag::GpusPerTask];
+pub const GPU_FLAGS: &[Flag] = &[Flag::Gres, Flag::Gpus, Flag::GpusPerNode, Flag::GpusPerTask];
 
 /// Why a job is stopped, and the options to look at, likeliest first.
 pub(super) struct Obstacle {

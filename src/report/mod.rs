@@ -18,6 +18,7 @@ mod verdict;
 mod waiting;
 
 pub use ending::{Ending, EndingKind, Usage, ending};
+pub use limits::GPU_FLAGS;
 pub use listing::{Listing, listings};
 pub use model::*;
 pub use preemption::preemption_risk;

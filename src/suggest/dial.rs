@@ -1,12 +1,11 @@
 //! The amounts in a request that can be turned down, and the search for how far.
 
 use super::bench::{Bench, Change, Settings};
+use crate::report::GPU_FLAGS;
 use crate::scheduler;
 use crate::script::{ArraySpec, Flag, Gres, Memory};
 use crate::units::words::count;
 use crate::units::{Mib, Minutes};
-
-pub(super) const GPU_FLAGS: [Flag; 4] = [Flag::Gres, Flag::Gpus, Flag::GpusPerNode, Flag::GpusPerTask];
 
 /// One amount, in minutes, MB or plain numbers. It may be a default that the script does not state.
 #[derive(Clone, Copy)]
@@ -20,7 +19,7 @@ pub(super) fn dials(bench: &Bench) -> Vec<Dial> {
     let (options, cluster) = (&bench.options, bench.scene.cluster());
     let mut dials = Vec::new();
     let mut add = |flag, value: Option<u64>| dials.extend(value.filter(|&n| n > 1).map(|value| Dial { flag, value }));
-    for flag in GPU_FLAGS {
+    for &flag in GPU_FLAGS {
         add(flag, options.gres(flag).iter().find(|gres| gres.is_gpu()).map(|gpus| gpus.count));
     }
     add(Flag::Nodes, options.nodes().map(|(_, most)| most.into()));

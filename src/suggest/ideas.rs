@@ -1,10 +1,10 @@
 //! Changes that keep the size of a request. They can make a job fit as well as start sooner.
 
 use super::bench::{Bench, Change};
-use super::dial::{GPU_FLAGS, with_gpus};
+use super::dial::with_gpus;
 use crate::cluster::{Ask, Effect, NodeKind, Partition};
-use crate::report::Status;
 use crate::report::names::sentence;
+use crate::report::{GPU_FLAGS, Status};
 use crate::rules::known_names;
 use crate::script::Flag;
 use crate::units::words::count;
@@ -63,7 +63,7 @@ pub(super) fn other_qos(bench: &Bench, changes: &mut Vec<Change>) {
 pub(super) fn less_choosy(bench: &Bench, changes: &mut Vec<Change>) {
     let options = &bench.options;
     let typed =
-        GPU_FLAGS.into_iter().filter(|&flag| options.gres(flag).iter().any(|it| it.is_gpu() && it.model.is_some()));
+        GPU_FLAGS.iter().copied().filter(|&flag| options.gres(flag).iter().any(|it| it.is_gpu() && it.model.is_some()));
     let mut any_gpu: Vec<_> = typed.map(|flag| set(flag, &with_gpus(bench, flag, &|gpus| gpus.model = None))).collect();
     let cluster = bench.scene.cluster();
     let marks_gpus = |name: &str| {
