@@ -51,7 +51,7 @@ const FIELDS: &[(&str, &str, &str)] = &[
 #[derive(clap::Args)]
 pub struct Args {
     /// The kind of program
-    #[arg(value_parser = PossibleValuesParser::new(Kind::ALL.map(|kind| PossibleValue::new(kind.name()).help(kind.about()))))]
+    #[arg(value_parser = kinds())]
     kind: String,
     #[command(flatten)]
     target: Target,
@@ -69,6 +69,10 @@ pub struct Args {
     /// The program and its arguments. A single argument is taken as shell text
     #[arg(last = true)]
     command: Vec<String>,
+}
+
+fn kinds() -> PossibleValuesParser {
+    PossibleValuesParser::new(Kind::ALL.map(|kind| PossibleValue::new(kind.name()).help(kind.about())))
 }
 
 /// The fields that were given, with their values.

@@ -3,7 +3,7 @@
 use super::body::Setting;
 use super::derive::Free;
 use super::example::{example, usual_output};
-use super::sheet::Sheet;
+use super::sheet::{Sheet, Size};
 use super::{Change, Context, Kind, gpus};
 use crate::cluster::policy::Level;
 use crate::cluster::{Ask, Effect, Launcher, MemoryStyle, User};
@@ -107,7 +107,7 @@ impl Sheet<'_> {
             };
             for setting in &notice.fix {
                 match setting.flag {
-                    Flag::Ntasks => self.set_count(Flag::Ntasks, super::sheet::Size::of(&self.options).tasks),
+                    Flag::Ntasks => self.set_count(Flag::Ntasks, Size::of(&self.options).tasks),
                     flag => self.put(flag, setting.value.as_deref()),
                 }
             }

@@ -168,7 +168,7 @@ impl Sheet<'_> {
         partitions
     }
 
-    /// The kinds of node that have the features and GPU model asked for: those with enough GPUs first, then the commonest.
+    /// The kinds of node with the features and GPU model asked for: those with enough GPUs first, then the commonest.
     fn suitable_nodes(&self, partition: Option<&Partition>, free: Free) -> Vec<&NodeKind> {
         let mut counts = vec![0; self.cluster.kinds.len()];
         match partition {

@@ -1,9 +1,11 @@
 //! The script that a cluster opens on, and the stand-ins in it that the user must replace.
 
 use super::answer::{DEFAULT_COMMANDS, LIST};
+use super::body::Body;
+use super::derive::Free;
 use super::recipe::Launch;
 use super::sheet::Sheet;
-use super::{Context, Kind, body::Body};
+use super::{Context, Kind};
 use crate::cluster::{Ask, Association, Cluster, Site, User};
 use crate::scheduler::Scene;
 use crate::script::{Flag, Memory, Script, Span};
@@ -76,12 +78,7 @@ impl<'a> Sheet<'a> {
     }
 
     fn derive_all(&mut self) {
-        self.settle(super::derive::Free {
-            partition: !self.site_picks_partition(),
-            nodes: true,
-            memory: true,
-            ..Default::default()
-        });
+        self.settle(Free { partition: !self.site_picks_partition(), nodes: true, memory: true, ..Default::default() });
     }
 
     /// The script with a shorter time, or with another of the user's accounts and QOS, if that makes it fit.

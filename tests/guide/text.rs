@@ -19,6 +19,11 @@ fn awkward_text_is_read_back_as_typed() {
 }
 
 #[test]
+fn a_launcher_typed_out_of_habit_is_written_once() {
+    assert!(Visit::open("lichtenberg").set("command", "srun ./a").draft.text.ends_with("\nsrun ./a\n"));
+}
+
+#[test]
 fn refusals_name_the_cause() {
     let visit = Visit::open("workshop");
     let refusals = [

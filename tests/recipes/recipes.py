@@ -10,7 +10,7 @@ from cluster import out, run, until
 from jobs import Job, Process, processes_in, same, start_lab
 
 CHECKS: list[Callable[[], None]] = []
-AWKWARD = "it's \"a\" #1 $HOME `id` 100%j \\ é;漢"
+AWKWARD = 'it\'s "a" #1 $HOME `id` 100%j \\ é;漢'
 
 
 def check(function: Callable[[], None]) -> Callable[[], None]:
@@ -100,7 +100,11 @@ def pytorch() -> None:
 
 @check
 def array() -> None:
-    same(sorted(it.argument for it in processes_in(Job("array --array 3 -- ./probe").ends().log())), list("123"), "Indexes")
+    same(
+        sorted(it.argument for it in processes_in(Job("array --array 3 -- ./probe").ends().log())),
+        list("123"),
+        "Indexes",
+    )
     job, lines = Job("array --array 2 --array-file 'my list' -- ./probe"), ["a b", AWKWARD]
     (job.folder / "my list").write_text("\n".join(lines))
     same([process.argument for process in processes_in(job.ends().log())], lines, "Lines")
@@ -160,7 +164,7 @@ def dependency() -> None:
 
 @check
 def awkward_text() -> None:
-    log = "my \"log\" #1 $HOME 5%%.out"
+    log = 'my "log" #1 $HOME 5%%.out'
     job = Job("serial", "--name", AWKWARD, "--folder", AWKWARD, "--output", log, "--", "../probe", AWKWARD)
     (job.folder / AWKWARD).mkdir()
     job.ends()
@@ -192,7 +196,9 @@ def passes(function: Callable[[], None]) -> bool:
 
 if __name__ == "__main__":
     names = [name for name in sys.argv[1:] if name != "--pytorch"]
-    chosen = [it for it in CHECKS if (it is not pytorch or "--pytorch" in sys.argv) and (not names or it.__name__ in names)]
+    chosen = [
+        it for it in CHECKS if (it is not pytorch or "--pytorch" in sys.argv) and (not names or it.__name__ in names)
+    ]
     if len(chosen) < len(names):
         sys.exit(f"The checks are: {', '.join(it.__name__ for it in CHECKS)}")
     start_lab()

@@ -20,7 +20,11 @@ const MAX_ANSWER_BYTES: usize = 16 << 10;
 /// Applies one answer, or gives the cause to show beside the field.
 pub fn answer(context: &Context, field: &str, input: &str) -> Result<Change, String> {
     let mut sheet = Sheet::new(context);
+    let was_recipe = sheet.body.recipe.is_some();
     sheet.answer(field, input)?;
+    if was_recipe && sheet.body.recipe.is_none() {
+        return Err("The recipe cannot take this as it stands. Complete it, or edit the script itself".into());
+    }
     Ok(sheet.finish())
 }
 

@@ -5,7 +5,7 @@ use crate::cluster::Effect;
 use crate::guide::body::Setting;
 use crate::guide::recipe::{ARRAY_INDEX, ARRAY_LINE, Container, Launch, Recipe, Stage, check_command, has_slips};
 use crate::guide::sheet::Sheet;
-use crate::script::{Edit, Flag};
+use crate::script::{Edit, Flag, Span};
 
 /// The stand-in for an array's list of inputs.
 pub const LIST: &str = "my_inputs.txt";
@@ -51,7 +51,7 @@ impl Sheet<'_> {
         let edit = main.unwrap_or_else(|| Edit::insert(self.script.text.len(), format!("{gap}{input}\n")));
         let start = edit.span.start;
         self.edit(&[edit]);
-        let is_typed = |span: &std::ops::Range<usize>| span.start.abs_diff(start) <= 1 && span.len() == input.len();
+        let is_typed = |span: &Span| span.start.abs_diff(start) <= 1 && span.len() == input.len();
         let found = self.body.recipe.is_some() || self.body.main_command().is_some_and(|main| is_typed(&main.span));
         if found {
             Ok(())
@@ -67,6 +67,8 @@ impl Sheet<'_> {
         match field {
             "command" => {
                 let typed = if input.is_empty() { DEFAULT_COMMANDS[0] } else { input };
+                let launcher = if recipe.mpirun { "mpirun " } else { "srun " };
+                let typed = typed.strip_prefix(launcher).filter(|_| recipe.launch == Launch::Ranks).unwrap_or(typed);
                 let is_script = typed.split(' ').next().is_some_and(|name| name.ends_with(".py"));
                 let python = if recipe.launch == Launch::Torch && is_script { "python " } else { "" };
                 recipe.commands[0] = with_array_input(&format!("{python}{typed}"), self.array_input());
