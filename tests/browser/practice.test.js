@@ -11,8 +11,8 @@ test("the page and the command line build the same practice queues", async (t) =
   writeFileSync(file, text);
   const { stdout } = jobsmith("check", file, "--cluster", "g2", "--queue", "typical", "--seed", "1");
   await page.locator("#script").fill(text);
-  for (const fact of [/^Starts in .*/, /at most \d+ GPUs? free/, /ahead of it: \d+/, /from \d[^.]* to \d[^.]*/]) {
-    const [words] = stdout.match(fact);
+  for (const fact of [/^Starts in .*/, /at most \d+ GPUs? free/, /\bjob \d+/, /from \d[^.]* to \d[^.]*/]) {
+    const [words] = stdout.replaceAll(/\n +(?=[a-z\d])/g, " ").match(fact);
     await eventually(async () => assert.ok((await page.locator("main").innerText()).includes(words), words));
   }
 });
