@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { button, download, field, focusedId, paste, pointAtLine, script, scriptIs, scriptMatches, shows } from "./support/builder.js";
+import { button, download, field, focusedId, paste, pointAtLine, script, scriptIs, scriptMatches, settled, shows } from "./support/builder.js";
 import { clipboard, eventually, jobsmith, open, scratch } from "./support/harness.js";
 
 const choose = (page, kind) => page.locator(`[name=kind][value=${kind}]`).check();
@@ -12,7 +12,7 @@ async function answer(page, answers) {
   for (const [id, text] of Object.entries(answers)) await field(page, id).fill(text);
 }
 
-/** Downloads the script and checks it on the command line. Returns its text and the report. */
+/** Downloads the script and checks it on the command line. */
 async function checked(t, page, cluster) {
   const { name, text } = await download(page);
   const file = join(scratch(t), name);
@@ -20,7 +20,7 @@ async function checked(t, page, cluster) {
   const plain = jobsmith("check", file, "--cluster", cluster);
   assert.equal(plain.status, 0, `${text}\n${plain.stdout}${plain.stderr}`);
   assert.doesNotMatch(text, /\r/);
-  return { text, report: JSON.parse(jobsmith("check", file, "--cluster", cluster, "--json").stdout) };
+  return text;
 }
 
 const KINDS = {
@@ -29,19 +29,17 @@ const KINDS = {
   hybrid: [{ tasks: "2", cpus: "4" }, /2 tasks × 4 CPUs/, /OMP_NUM_THREADS=[^]*^(srun|mpirun) /m],
   gpu: [{ gpus: "1" }, /1 .*GPU\b/, /^#SBATCH --(gres=gpu|gpus)/m],
 };
-const WITHOUT_GPUS = new Set([]);
 
 for (const cluster of ["workshop", "torch", "g2", "pat", "grace", "lichtenberg"]) {
   test(`${cluster}: the example and each kind of script pass the command line's check`, async (t) => {
     const page = await open(t, `?cluster=${cluster}`);
     await checked(t, page, cluster);
     for (const [kind, [answers, summary, lines]] of Object.entries(KINDS)) {
-      if (kind === "gpu" && WITHOUT_GPUS.has(cluster)) continue;
       await choose(page, kind);
       await answer(page, { ...answers, command: `./${kind}-solver input.dat` });
       await shows(page.locator(".summary"), summary);
       await shows(page.locator("#verdict"), /^(Starts|Waits)/);
-      const { text } = await checked(t, page, cluster);
+      const text = await checked(t, page, cluster);
       assert.equal(text, await script(page));
       assert.match(text, lines);
       assert.ok(text.includes(`./${kind}-solver input.dat`), text);
@@ -60,7 +58,7 @@ for (const [job, cluster, most, kind, answers, summary] of [
     await choose(page, kind);
     await answer(page, answers);
     await shows(page.locator(".summary"), summary);
-    assert.match((await checked(t, page, cluster)).text, /solver/);
+    assert.match(await checked(t, page, cluster), /solver/);
   });
 }
 
@@ -138,7 +136,7 @@ test("undo and redo go over answers and a change of cluster, one step each", asy
 
   await page.getByLabel("Cluster", { exact: true }).selectOption("lichtenberg");
   await shows(page.locator(".toast"), /Moved your script to Lichtenberg/);
-  assert.match((await checked(t, page, "lichtenberg")).text, /--job-name=my-work[^]*OMP_NUM_THREADS/);
+  assert.match(await checked(t, page, "lichtenberg"), /--job-name=my-work[^]*OMP_NUM_THREADS/);
   const moved = await script(page);
 
   for (const earlier of scripts.toReversed()) {
@@ -212,8 +210,10 @@ test("the script stays under the caret while the verdict above it changes", asyn
   await page.locator("#script").focus();
   for (const key of ["ControlOrMeta+Home", "ArrowDown", "ArrowDown", "End", "ArrowLeft"]) await page.keyboard.press(key);
   const top = async () => Math.round((await page.locator("#line-2").boundingBox()).y);
+  await settled(page);
   const before = await top();
   await page.keyboard.type("000");
   await shows(page.locator("#verdict"), /refuse/i);
-  await eventually(async () => assert.ok(Math.abs((await top()) - before) <= 2));
+  await settled(page);
+  await eventually(async () => assert.ok(Math.abs((await top()) - before) <= 2, `moved from ${before} to ${await top()}`));
 });

@@ -37,15 +37,20 @@ const ABOVE: [&str; 2] = ["verdict-card", "previews"];
 
 /// Lasts as long as the component that calls it.
 pub fn hold_script() {
-    let last = Cell::new(0);
+    // The gap opens above the script when there is no scrolling left to give back.
+    let (last, gap) = (Cell::new(0), Cell::new(0));
     let on_resize = Closure::<dyn Fn()>::new(move || {
         let height = ABOVE.into_iter().filter_map(dom::by_id).map(|above| above.offset_height()).sum::<i32>();
         let grown = height - last.replace(height);
         let Some(results) = dom::by_id("results") else { return };
         let scrolled_to_script =
             dom::by_id(ABOVE[1]).is_some_and(|previews| results.scroll_top() > previews.offset_height());
-        if app().history.peek().typing_in == editor::ID || scrolled_to_script {
-            results.set_scroll_top(results.scroll_top() + grown);
+        let held = app().history.peek().typing_in == editor::ID || scrolled_to_script;
+        let wanted = results.scroll_top() + if held { grown - gap.get() } else { 0 };
+        gap.set((-wanted).max(0));
+        _ = results.style().set_property("--gap", &format!("{}px", gap.get()));
+        if held {
+            results.set_scroll_top(wanted);
         }
     });
     let watch =

@@ -129,7 +129,7 @@ impl Editor {
     }
 
     fn lines(self, shell: &Shell, board: Board) -> El {
-        let (report, page) = (app().report.get(), self.page.get());
+        let (report, page, lit) = (app().report.get(), self.page.get(), self.light.lit.get());
         let Report { script, findings, .. } = &*report;
         let colours = Colours::new(script, shell, findings, Span::clone(&page));
         let (first, mut last) = (script.line_at(page.start), script.line_at(page.end));
@@ -150,7 +150,7 @@ impl Editor {
                 }
             }
             let row = el("div.line").id(&format!("line-{index}")).class(worst.map_or("", |worst| worst.name()), true);
-            let row = row.class("lit", touches(&self.light.lit.get().spans, &span));
+            let row = row.class("lit", touches(&lit.spans, &span));
             lines.push(
                 row.maybe(worst.map(|_| margin)).maybe(worst.map(|worst| findings::tone(worst).icon())).child(code),
             );
