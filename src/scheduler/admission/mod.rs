@@ -225,7 +225,7 @@ fn check_references(scene: &Scene, options: &Options, job: &Job) -> Checked {
 }
 
 /// Whether the empty cluster could hold the job. Slurm skips this for a job that a count or time limit holds back,
-/// whose account or QOS the partition turns away, or that names a node that is out of service.
+/// whose account or QOS the partition turns away, or that names a node that is out of service or reserved.
 fn check_fit(scene: &Scene, entry: &Entry) -> Checked {
     let (world, cluster) = (scene.world(), &**scene.cluster());
     let bids = || (0..entry.job().partitions.len()).map(|choice| entry.bid(world, choice));
@@ -233,7 +233,8 @@ fn check_fit(scene: &Scene, entry: &Entry) -> Checked {
         let hit = scene.state().limit_hit(entry, bid, Size::Asked(&bid.demand.terms));
         let part = &cluster.partitions[bid.demand.partition];
         let named = &bid.demand.required;
-        let out_of_service = named.iter().any(|&node| !scene.state().up.contains(node));
+        let open = scene.state().allowed(entry, bid, &scene.state().up, 0, bid.demand.terms.time.seconds());
+        let out_of_service = named.iter().any(|&node| !open.contains(node));
         if !part.accounts.allows(&entry.job().account)
             || entry.job().qos.is_some_and(|qos| !part.job_qos.allows(&cluster.qos[qos].name))
             || (out_of_service && named.iter().all(|&node| bid.candidates.contains(node)))

@@ -143,7 +143,7 @@ impl Demand {
     fn cpus_beside_gpus(&self, cpus: u32, gpus: u32, core_cpus: u32) -> u32 {
         let (terms, each) = (&self.terms, self.terms.cpus_per_task);
         let one_per_node = terms.min_nodes == terms.max_nodes && self.tasks == Some(terms.min_nodes);
-        let tasks = if self.tasks_per_node.is_some() || terms.max_nodes == 1 || one_per_node {
+        let tasks = if self.tasks_per_node.is_some() || (terms.max_nodes == 1 && self.tasks.is_some()) || one_per_node {
             self.least_tasks
         } else {
             let by_gpus = self.gpu.as_ref().and_then(|gpu| gpus.checked_div(gpu.per_task));
