@@ -211,6 +211,7 @@ test("the script stays under the caret while the verdict above it changes", asyn
   for (const key of ["ControlOrMeta+Home", "ArrowDown", "ArrowDown", "End", "ArrowLeft"]) await page.keyboard.press(key);
   const top = async () => Math.round((await page.locator("#line-2").boundingBox()).y);
   await settled(page);
+  await page.locator("#previews").evaluate((above) => above.scrollIntoView());
   const before = await top();
   await page.keyboard.type("000");
   await shows(page.locator("#verdict"), /refuse/i);
