@@ -87,7 +87,10 @@ fn damaged_spellings_never_panic() {
     for _ in 0..std::env::var("JOBSMITH_ROUNDS").map_or(5000, |rounds| rounds.parse().unwrap()) {
         let mut line = [*random.pick(&spellings), *random.pick(&spellings)].join(" ");
         let at = random.below(line.len() as u64) as usize;
-        line.replace_range(at..at + random.below(2) as usize, ODD[random.below(ODD.len() as u64) as usize]);
+        // Half stay whole, so that odd pairs of valid options reach the scheduler.
+        if random.chance(50) {
+            line.replace_range(at..at + random.below(2) as usize, ODD[random.below(ODD.len() as u64) as usize]);
+        }
         let submission = submit(&scene, "ada", &line);
         if let (None, Some(job)) = (submission.refusal, submission.job) {
             scheduler::outcome(&scene, &job);
