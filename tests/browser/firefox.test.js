@@ -36,7 +36,8 @@ test("Firefox builds, downloads, shares and works offline", async (t) => {
   const [site, { visit, errors, downloads }] = [await host(t, { folder: DIST }), await firefox(t)];
   const page = await visit(`${site.url}?cluster=lichtenberg`);
   await page.click("label:has([name=kind][value=mpi])");
-  await page.locator("#field-tasks").fill("192");
+  await page.locator("#field-tasks").click({ count: 3 });
+  await page.keyboard.type("192");
   await eventually(async () => assert.match(await value(page, "#script"), /--nodes=2\b/));
   await page.waitForSelector("#forecast[aria-busy=false]");
   const script = await value(page, "#script");
