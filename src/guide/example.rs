@@ -104,15 +104,15 @@ pub fn placeholders(script: &Script, cluster: &Cluster) -> Vec<(Span, String)> {
     if let Some(account) =
         script.directive(Flag::Account).filter(|account| account.value.as_deref().is_some_and(is_example))
     {
-        found.push((account.value_span.clone(), "your own account".into()));
+        found.push((account.value_span.clone(), "Put your own account in its place".into()));
     }
     // A site's example may be a common command, so it counts only beside the example's name or the guide's comments.
     let ours = script.is_annotated() || script.value(Flag::JobName) == Some(&site.example.name);
     let programs = DEFAULT_COMMANDS.into_iter().chain(ours.then_some(site.example.command.as_str()));
     let names = programs.filter_map(|command| command.split(' ').nth(usize::from(command.starts_with("python "))));
-    let stand_ins = names.filter(|name| !name.is_empty()).map(|name| (name, "your own program"));
+    let stand_ins = names.filter(|name| !name.is_empty()).map(|name| (name, "Put your own program in its place"));
     let start = script.body_start;
-    for (name, what) in stand_ins.chain([(LIST, "the file that lists your inputs")]) {
+    for (name, what) in stand_ins.chain([(LIST, "Name the file that lists your inputs")]) {
         let is_word = |span: &Span| {
             let (before, after) = (&script.text[..span.start], &script.text[span.end..]);
             let is_usual = DEFAULT_COMMANDS.iter().any(|command| command.ends_with(name)) || name == LIST;

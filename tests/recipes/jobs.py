@@ -14,6 +14,7 @@ from ask import value
 from cluster import JOBSMITH, SCRATCH, Cluster, Node, capture, out, run, start, until
 
 PROGRAMS, CAPTURE, BIN = SCRATCH / "programs", SCRATCH / "capture.txt", SCRATCH / "bin"
+WITH_SALLOC = SCRATCH / "salloc.toml"
 USER = "ada"
 # What lets Open MPI and gloo work where every node is this machine.
 ONE_MACHINE = {
@@ -53,6 +54,9 @@ def start_lab() -> None:
     start(Cluster(nodes, conf))
     same(run("mount -t devpts -o ptmxmode=666 devpts /dev/pts").stderr, "", "Making terminals for sessions")
     CAPTURE.write_text(capture())
+    WITH_SALLOC.write_text(
+        out(f"{JOBSMITH} import {CAPTURE}") + '\n[interactive]\nsalloc = true\nhold_partition = "gpu"\n'
+    )
     shutil.copytree(Path(__file__).parent / "programs", PROGRAMS)
     for compiler, name in [("gcc", "probe"), ("mpicc -DWITH_MPI", "mpi-probe")]:
         subprocess.run([*compiler.split(), "-fopenmp", "probe.c", "-o", name], cwd=PROGRAMS, check=True)
@@ -85,12 +89,12 @@ def processes_in(text: str) -> list[Process]:
 class Job:
     """One script, in a folder of its own that holds the programs."""
 
-    def __init__(self, arguments: str, *more: str) -> None:
+    def __init__(self, arguments: str, *more: str, cluster: Path = CAPTURE) -> None:
         self.folder = Path(tempfile.mkdtemp(dir=SCRATCH))
         shutil.copytree(PROGRAMS, self.folder, dirs_exist_ok=True)
         self.folder.chmod(0o777)
         kind, *rest = shlex.split(arguments)
-        self.script = self.run(JOBSMITH, "new", kind, "--cluster", str(CAPTURE), *more, *rest)
+        self.script = self.run(JOBSMITH, "new", kind, "--cluster", str(cluster), *more, *rest)
         (self.folder / "job.sh").write_text(self.script)
         self.id = ""
 

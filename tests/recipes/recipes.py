@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from cluster import out, run, until
-from jobs import Job, Process, processes_in, same, start_lab
+from jobs import WITH_SALLOC, Job, Process, processes_in, same, start_lab
 
 CHECKS: list[Callable[[], None]] = []
 AWKWARD = 'it\'s "a" #1 $HOME `id` 100%j \\ é;漢'
@@ -37,7 +37,7 @@ def saves_and_resumes(job: Job) -> None:
 
 @check
 def time_limit() -> None:
-    kinds = ["serial", "mpi --tasks 1"]
+    kinds = ["serial", "mpi --tasks 1", "steps --gpus 0"]
     for job in [Job(f"{kind} --checkpoint --time 2min -- ./resume").submit() for kind in kinds]:
         saves_and_resumes(job)
 
@@ -181,6 +181,21 @@ def interactive() -> None:
     command = next(line for line in job.script.splitlines() if line.startswith("srun"))
     typed = "echo; ./probe; exit\n"
     have_a_gpu_each(processes_in(job.run("script", "-qec", command, "/dev/null", stdin=typed)))
+
+
+@check
+def salloc() -> None:
+    job = Job("interactive --tasks 2 --nodes 2", cluster=WITH_SALLOC)
+    command = next(line for line in job.script.splitlines() if line.startswith("salloc"))
+    processes = processes_in(job.run("bash", "-c", command, stdin="srun ./probe\n"))
+    same(len({process.node for process in processes}), 2, "Nodes of the session")
+
+    job = Job("interactive --gpus 1", cluster=WITH_SALLOC)
+    hold, use, release = (line for line in job.script.splitlines() if not line.startswith("#"))
+    job.id = job.run("bash", "-c", f"{hold} 2>&1").split("Granted job allocation ")[1].split()[0]
+    have_a_gpu_each(processes_in(job.run(*use.replace("JOBID", job.id).replace("COMMAND", "./probe").split())))
+    job.run(*release.replace("JOBID", job.id).split())
+    until(lambda: not out(f"squeue -h -j {job.id}"), "the release")
 
 
 def passes(function: Callable[[], None]) -> bool:
