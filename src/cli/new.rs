@@ -23,6 +23,9 @@ const FIELDS: &[(&str, &str, &str)] = &[
     ("exclusive", "", "Share no node with other jobs"),
     ("memory-per", "node|cpu|gpu", "What --memory counts [default: as the site prefers]"),
     ("memory", "AMOUNT", "Memory, such as 16GB"),
+    ("mem", "AMOUNT", "Memory on each node"),
+    ("mem-per-cpu", "AMOUNT", "Memory for each CPU"),
+    ("mem-per-gpu", "AMOUNT", "Host memory for each GPU"),
     ("time", "TIME", "Time limit, such as 90min, 2d or 1:30:00"),
     ("partition", "NAME", "Partition [default: one that the job fits]"),
     ("qos", "NAME", "Quality of service"),
@@ -48,6 +51,16 @@ const FIELDS: &[(&str, &str, &str)] = &[
     ("mail-user", "ADDRESS", "Where to send mail"),
 ];
 
+/// Slurm's own names for fields.
+const ALIASES: [(&str, &str); 6] = [
+    ("tasks", "ntasks"),
+    ("cpus", "cpus-per-task"),
+    ("gpus", "gpus-per-node"),
+    ("folder", "chdir"),
+    ("name", "job-name"),
+    ("mail", "mail-type"),
+];
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The kind of program
@@ -66,7 +79,10 @@ pub struct Args {
     /// Leave out the comment that explains each line
     #[arg(long)]
     no_comments: bool,
-    /// The program and its arguments. A single argument is taken as shell text
+    /// The command as shell text, with its variables and redirections, in place of COMMAND
+    #[arg(long, value_name = "TEXT", conflicts_with = "command")]
+    shell: Option<String>,
+    /// The program and its arguments, each taken literally
     #[arg(last = true)]
     command: Vec<String>,
 }
@@ -82,6 +98,7 @@ impl clap::Args for Answers {
     fn augment_args(command: Command) -> Command {
         command.args(FIELDS.iter().map(|&(id, value, help)| {
             let option = Arg::new(id).long(id).help(help).help_heading("The job");
+            let option = option.visible_aliases(ALIASES.iter().filter(|alias| alias.0 == id).map(|alias| alias.1));
             match value {
                 "" => option.action(ArgAction::Set).num_args(0).default_missing_value("yes"),
                 _ => option.value_name(value),
@@ -108,16 +125,19 @@ impl FromArgMatches for Answers {
 
 impl Args {
     fn answers(&self) -> Vec<(String, String)> {
-        let command = match &self.command[..] {
-            [text] => text.clone(),
-            words => words.iter().map(|word| quote::shell(word)).collect::<Vec<_>>().join(" "),
-        };
+        let words: Vec<String> = self.command.iter().map(|word| quote::shell(word)).collect();
+        let command = self.shell.clone().unwrap_or_else(|| words.join(" "));
         let commands: Vec<&str> =
             self.step.iter().chain([&command]).map(String::as_str).filter(|text| !text.is_empty()).collect();
         let field = if self.kind == Kind::Steps.name() || !self.step.is_empty() { "steps" } else { "command" };
         let mut answers = vec![("kind".into(), self.kind.clone())];
         answers.extend((!commands.is_empty()).then(|| (field.into(), commands.join("\n"))));
-        answers.extend(self.answers.0.iter().cloned());
+        for (field, input) in &self.answers.0 {
+            match if field == "mem" { Some("node") } else { field.strip_prefix("mem-per-") } {
+                Some(unit) => answers.extend([("memory-per".into(), unit.into()), ("memory".into(), input.clone())]),
+                None => answers.push((field.clone(), input.clone())),
+            }
+        }
         for option in &self.option {
             let (key, value) = option.split_once('=').unwrap_or((option, "yes"));
             answers.push((format!("option-{key}"), if value == "true" { "yes" } else { value }.into()));

@@ -21,7 +21,6 @@ pub fn example(scene: &Scene, user: &User) -> String {
     let mut sheet = Sheet::new(&Context { text: "", scene, user, pins: &[] });
     sheet.begin();
     sheet.set(Flag::JobName, if example.name.is_empty() { "my-job" } else { &example.name });
-    sheet.edit(&sheet.script.annotate(true));
     sheet.set(Flag::Account, sheet.first_account());
     sheet.set_count(Flag::Ntasks, 1);
     sheet.set(Flag::Time, &example.time.unwrap_or(TIMES[0]).to_slurm());
@@ -52,6 +51,7 @@ pub fn example(scene: &Scene, user: &User) -> String {
         ("partition", &example.partition),
         ("command", &example.command),
     ];
+    sheet.edit(&sheet.script.annotate(true));
     sheet.derive_all();
     for (field, input) in answers.into_iter().filter(|(_, input)| !input.is_empty()) {
         // An answer that a profile got wrong leaves the guide's own choice in place.

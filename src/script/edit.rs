@@ -37,10 +37,16 @@ pub fn apply(text: &str, edits: &[Edit]) -> String {
     result + &text[done..]
 }
 
-/// An option with its teaching comment, which starts in the same column on most lines.
-fn annotated(option: &str, flag: Flag) -> String {
-    const WIDTH: usize = 24;
-    format!("{option}{} # {}", " ".repeat(WIDTH.saturating_sub(option.chars().count())), flag.meaning())
+/// The least and the most room that options get before their teaching comments.
+const WIDTHS: [usize; 2] = [24, 32];
+
+/// An option with its teaching comment. That of the log also explains the patterns in its name.
+fn annotated(option: &str, flag: Flag, width: usize) -> String {
+    let patterns = [("%x", "%x name"), ("%j", "%j job id"), ("%A", "%A job id"), ("%a", "%a index")];
+    let used = patterns.iter().filter(|(pattern, _)| flag == Flag::Output && option.contains(pattern));
+    let legend = used.map(|(_, meaning)| *meaning).collect::<Vec<_>>().join(", ");
+    let gap = " ".repeat(width.saturating_sub(option.chars().count()));
+    format!("{option}{gap} # {}{}{legend}", flag.meaning(), if legend.is_empty() { "" } else { ": " })
 }
 
 impl Script {
@@ -48,13 +54,20 @@ impl Script {
     pub fn set(&self, flag: Flag, value: Option<&str>) -> Vec<Edit> {
         let option = value.map_or_else(|| flag.to_string(), |value| format!("{flag}={}", quote::directive(value)));
         let Some(old) = self.directive(flag) else {
-            return vec![self.add_line(&if self.is_annotated() { annotated(&option, flag) } else { option })];
+            return vec![self.add_line(&if self.is_annotated() {
+                annotated(&option, flag, self.note_width())
+            } else {
+                option
+            })];
         };
         let name = &self.text[old.span.start..old.value_span.start];
         match value {
             _ if old.value.as_deref() == value => Vec::new(),
             _ if self.has_note(old) && name.starts_with("--") => {
-                vec![Edit::replace(old.span.start..self.rest_of_line(old).end, annotated(&option, flag))]
+                vec![Edit::replace(
+                    old.span.start..self.rest_of_line(old).end,
+                    annotated(&option, flag, self.note_width()),
+                )]
             }
             Some(value) if old.value.is_some() && !value.is_empty() && !name.contains(['"', '\'', '\\']) => {
                 vec![Edit::replace(old.value_span.clone(), quote::directive(value))]
@@ -93,11 +106,14 @@ impl Script {
 
     /// Adds the teaching comments, or removes them. The user's own comments stay.
     pub fn annotate(&self, on: bool) -> Vec<Edit> {
+        let lengths =
+            self.directives.iter().map(|directive| directive.span.len()).filter(|&length| length <= WIDTHS[1]);
+        let width = lengths.fold(WIDTHS[0], usize::max);
         let change = |directive: &Directive| {
             let (option, rest) = (&self.text[directive.span.clone()], self.rest_of_line(directive));
             match on {
                 true if self.text[rest.clone()].trim_ascii().is_empty() => {
-                    Some(Edit::replace(rest, &annotated(option, directive.flag)[option.len()..]))
+                    Some(Edit::replace(rest, &annotated(option, directive.flag, width)[option.len()..]))
                 }
                 false if self.has_note(directive) => Some(Edit::delete(rest)),
                 _ => None,
@@ -107,7 +123,19 @@ impl Script {
     }
 
     fn has_note(&self, directive: &Directive) -> bool {
-        self.text[self.rest_of_line(directive)].trim_ascii_start().strip_prefix("# ") == Some(directive.flag.meaning())
+        let comment = self.text[self.rest_of_line(directive)].trim_ascii_start().strip_prefix("# ");
+        let rest = comment.and_then(|comment| comment.strip_prefix(directive.flag.meaning()));
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(": %"))
+    }
+
+    /// The room before the teaching comments that the script has, so that a new one lines up with them.
+    fn note_width(&self) -> usize {
+        let width = |directive: &Directive| {
+            let line = &self.text[directive.span.start..self.rest_of_line(directive).end];
+            Some(line[..line.rfind(" # ")?].chars().count())
+        };
+        let noted = self.directives.iter().filter(|directive| self.has_note(directive));
+        noted.filter_map(width).fold(WIDTHS[1], usize::min).max(WIDTHS[0])
     }
 
     fn rest_of_line(&self, directive: &Directive) -> Span {

@@ -75,9 +75,12 @@ fn stand_ins_are_flagged_until_they_are_replaced() {
         found.into_iter().map(|(span, _)| visit.draft.text[span].into()).collect()
     };
     let torch = Visit::open("torch");
-    assert_eq!(flagged(&torch), ["torch_pr_000_general", "train.py"]);
+    assert_eq!(flagged(&torch), ["torch_pr_000_general", "my_training.py"]);
     assert_eq!(flagged(&torch.answer("account=torch_pr_7_ada command=./run")), [""; 0]);
-    assert_eq!(flagged(&Visit::open("pat").answer("kind=array array-input=line")), ["./simulate", "my_inputs.txt"]);
+    assert_eq!(
+        flagged(&Visit::open("pat").answer("kind=array array-input=line")),
+        ["./my_simulation", "my_inputs.txt"]
+    );
     for (kind, visit) in CLUSTERS.into_iter().flat_map(combinations) {
         assert!(
             kind == Kind::Interactive || flagged(&visit).iter().any(|name| name.contains('.')),

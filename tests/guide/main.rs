@@ -3,6 +3,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod clusters;
+mod command_line;
 mod layout;
 mod pasted;
 mod properties;

@@ -64,7 +64,7 @@ fn an_edited_launch_section_is_left_alone() {
 fn a_line_added_to_the_set_up_keeps_the_recipe() {
     let text = Visit::open("workshop").draft.text.replace("module purge\n", "module purge\nexport MINE=1\n");
     let visit = Visit::paste("workshop", &text).answer("kind=mpi");
-    assert!(visit.draft.text.contains("export MINE=1\n") && visit.draft.text.ends_with("\nsrun ./simulate\n"));
+    assert!(visit.draft.text.contains("export MINE=1\n") && visit.draft.text.ends_with("\nsrun ./my_simulation\n"));
 }
 
 #[test]

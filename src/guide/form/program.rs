@@ -12,8 +12,11 @@ use crate::script::Flag;
 impl Form<'_> {
     pub(super) fn software(&mut self) {
         let (sheet, software) = (self.sheet, &self.sheet.site.software);
-        self.step("software", "Software and command", self.kind == Kind::Interactive, "Typed in the session".into());
         let first = sheet.body.recipe.as_ref().and_then(|recipe| Some((recipe, recipe.commands.first()?)));
+        let own = sheet.body.main_command().map(|main| &sheet.script.text[main.span.clone()]);
+        let session = self.kind == Kind::Interactive;
+        let summary = first.map(|(_, command)| command.as_str()).or(own).and_then(|text| text.lines().next());
+        self.step("software", "Software and command", session, summary.unwrap_or("No command").into());
         match first {
             Some((recipe, _)) if self.kind == Kind::Steps => {
                 let hint = "One on each line. The job fails if any of them does.";
@@ -21,7 +24,7 @@ impl Form<'_> {
                     .value(&recipe.commands.join("\n"));
             }
             Some((recipe, command)) => self.command(recipe, command),
-            None if self.kind == Kind::Interactive => {}
+            None if session => {}
             None => {
                 let main = sheet.body.main_command().map(|main| main.span.clone());
                 let text = main.clone().map_or("", |span| &sheet.script.text[span]);
