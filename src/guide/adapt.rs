@@ -1,5 +1,6 @@
 //! Carries a script over to another cluster: the work stays, and the names and habits of the old site go.
 
+use super::answer::without_array_input;
 use super::body::Setting;
 use super::derive::Free;
 use super::example::{example, usual_output};
@@ -45,6 +46,11 @@ pub fn switch(context: &Context, from: &Scene) -> Change {
     }
     sheet.carry_site_options(&old);
     sheet.carry_software(&old);
+    let command = old.body.recipe.as_ref().and_then(|recipe| recipe.commands.first()).map(|it| without_array_input(it));
+    if command.is_some_and(|command| old.is_stand_in(command) && !sheet.is_stand_in(command)) {
+        // The old site's example would pass for a real program here. A recipe never refuses the usual stand-in.
+        _ = sheet.answer("command", "");
+    }
     sheet.drop_foreign_names();
     if gpus::models(sheet.cluster).iter().any(|known| known.name == model) {
         sheet.set_gpu_model(&model);

@@ -108,20 +108,16 @@ pub fn placeholders(script: &Script, cluster: &Cluster) -> Vec<(Span, String)> {
     }
     // A site's example may be a common command, so it counts only beside the example's name or the guide's comments.
     let ours = script.is_annotated() || script.value(Flag::JobName) == Some(&site.example.name);
-    let programs = DEFAULT_COMMANDS.into_iter().chain(ours.then_some(site.example.command.as_str()));
-    let names = programs.filter_map(|command| command.split(' ').nth(usize::from(command.starts_with("python "))));
-    let stand_ins = names.filter(|name| !name.is_empty()).map(|name| (name, "Put your own program in its place"));
-    let start = script.body_start;
-    for (name, what) in stand_ins.chain([(LIST, "Name the file that lists your inputs")]) {
+    let example = Some(site.example.command.as_str()).filter(|command| ours && !DEFAULT_COMMANDS.contains(command));
+    let commands = DEFAULT_COMMANDS.into_iter().chain(example).filter(|command| !command.is_empty());
+    let programs = commands.map(|command| (command.trim_start_matches("python "), "Put your own program in its place"));
+    for (name, advice) in programs.chain([(LIST, "Name the file that lists your inputs")]) {
         let is_word = |span: &Span| {
             let (before, after) = (&script.text[..span.start], &script.text[span.end..]);
-            let is_usual = DEFAULT_COMMANDS.iter().any(|command| command.ends_with(name)) || name == LIST;
-            let untouched =
-                is_usual || ["\n", " &", " \"$SLURM_ARRAY", " \"$line"].iter().any(|end| after.starts_with(end));
-            before.ends_with([' ', '\n']) && after.starts_with([' ', '\n', '\r', ')']) && untouched
+            before.ends_with([' ', '\n']) && (after.is_empty() || after.starts_with([' ', '\n', '\r', ')']))
         };
-        let span = script.body().rfind(name).map(|at| start + at..start + at + name.len()).filter(is_word);
-        found.extend(span.map(|span| (span, what.into())));
+        let start = script.body().rfind(name).map(|at| script.body_start + at);
+        found.extend(start.map(|start| start..start + name.len()).filter(is_word).map(|span| (span, advice.into())));
     }
     found
 }

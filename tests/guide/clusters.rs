@@ -76,6 +76,8 @@ fn stand_ins_are_flagged_until_they_are_replaced() {
     };
     let torch = Visit::open("torch");
     assert_eq!(flagged(&torch), ["torch_pr_000_general", "my_training.py"]);
+    assert_eq!(flagged(&Visit::open("grace").answer("time=2h").switch("g2")), ["./my_program"]);
+    assert_eq!(flagged(&torch.answer("account=mine").set("command", "python train.py")), [""; 0]);
     assert_eq!(flagged(&torch.answer("account=torch_pr_7_ada command=./run")), [""; 0]);
     assert_eq!(
         flagged(&Visit::open("pat").answer("kind=array array-input=line")),
