@@ -24,7 +24,7 @@ async function importCapture({ url, newContext }, file) {
   await ready(page);
   await page.getByRole("button", { name: "Add your cluster" }).click();
   await page.getByLabel("Open a file").setInputFiles(file);
-  const use = page.getByRole("button", { name: "Keep and use this cluster" });
+  const use = page.getByRole("button", { name: "Keep and use this cluster" }).first();
   await page.waitForFunction(() => document.getElementById("your-cluster"));
   const read = await page.evaluate(() => performance.now() - Reflect.get(window, "probe").chosen);
   await use.click();

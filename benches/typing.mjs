@@ -21,9 +21,9 @@ async function typeKeys(page, stage) {
 export async function typing({ url, clusters, newContext }) {
   const method =
     `An MPI job on a busy queue. ${KEYS.length} keys change its tasks in the guide, and ${KEYS.length} in the script, ` +
-    `one after the other; ${KEYS.length} more each wait for the forecast. Painted includes the wait for the next frame.`;
+    `one after the other. ${KEYS.length} more rename a job of 64 tasks, and each waits for the forecast. Painted includes the wait for the next frame.`;
   const columns = ["Guide, p95", "Script, p95", "Painted, p95", "Forecast, median", "Forecast, p95", "Longest block"];
-  table("Typing and forecasting", method, ["Cluster", ...columns]);
+  table("Typing and forecasting", method, ["Cluster", ...columns, "The forecast job"]);
   for (const cluster of clusters) {
     const context = await newContext();
     const page = await context.newPage();
@@ -39,13 +39,16 @@ export async function typing({ url, clusters, newContext }) {
     const guide = await typeKeys(page, "painted");
     await editAt(page, await page.locator("#script").inputValue(), /--ntasks(-per-node)?=\d+/);
     const editor = await typeKeys(page, "painted");
+    await page.locator("#field-tasks").fill("64");
+    await editAt(page, await page.locator("#script").inputValue(), /--job-name=\w+/);
     const waited = await typeKeys(page, "forecast");
-    if (editor.some(({ analysis }) => analysis === 0)) throw new Error("A key did not reach the analysis");
+    if ([...guide, ...editor].some(({ analysis }) => analysis === 0)) throw new Error("A key did not reach the analysis");
 
     const forecasts = waited.map((it) => it.forecast);
     const keys = [guide.map((it) => it.laidOut), editor.map((it) => it.laidOut), [...guide, ...editor].map((it) => it.painted)];
     const blocked = Math.max(...waited.map((it) => it.blocked));
-    row(cluster, ...[...keys.map((times) => percentile(times, 95)), median(forecasts), percentile(forecasts, 95), blocked].map(ms));
+    const figures = [...keys.map((times) => percentile(times, 95)), median(forecasts), percentile(forecasts, 95), blocked];
+    row(cluster, ...figures.map(ms), await page.locator("#verdict").innerText());
     await context.close();
   }
 }
