@@ -10,7 +10,8 @@ const OFFLINE_FILE = "jobsmith-offline.html";
  */
 async function offlineCopy(bundlePath, bundle) {
   const files = new Map([[bundlePath, new Blob([bundle])]]);
-  const page = mould ?? (await loadText(OFFLINE_FILE).catch((cause) => Promise.reject(`${cause} (${OFFLINE_FILE})`)));
+  const named = (/** @type {string} */ cause) => Promise.reject(`${cause} (${OFFLINE_FILE})`);
+  const page = mould || (await loadText(OFFLINE_FILE).catch(named));
   await visitSiteFiles(async (path) => {
     const response = await load(path).catch((cause) => (cause === MISSING ? null : Promise.reject(cause)));
     if (!response) return "";
