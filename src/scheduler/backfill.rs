@@ -8,7 +8,7 @@ use super::placement::NodeSet;
 use super::priority::Turn;
 use super::state::{State, Visit};
 use super::trial::Trial;
-use crate::cluster::{JobId, NodeId, Share};
+use crate::cluster::{JobId, NodeId, Origin, Share};
 use crate::units::{Minutes, Seconds};
 use std::rc::Rc;
 
@@ -51,7 +51,10 @@ impl State {
             }
             depth -= 1;
             let entry = self.slots[visit.slot].entry.clone();
-            while self.takes_part(visit) && self.promising(&entry, visit).is_some() && self.within_limits(&entry, visit)
+            while !self.was_passed_over(visit)
+                && self.takes_part(visit)
+                && self.promising(&entry, visit).is_some()
+                && self.within_limits(&entry, visit)
             {
                 unplanned.drain(..).for_each(|earlier| self.plan(earlier, &mut plan, credit));
                 let Some(Ok((start, victims))) = self.backfill_attempt(&entry, visit, &plan) else { break };
@@ -64,6 +67,12 @@ impl State {
         }
         self.waiting = waiting;
         plan
+    }
+
+    /// Slurm's own backfill has seen a captured job and left it waiting, which outweighs what the model would do.
+    fn was_passed_over(&self, visit: &Visit) -> bool {
+        let captured = matches!(self.queue.origin, Origin::Captured { clock: Some(_) });
+        captured && self.now == 0 && visit.slot < self.queue.jobs.len()
     }
 
     fn within_limits(&self, entry: &Entry, visit: &Visit) -> bool {
@@ -154,7 +163,9 @@ impl State {
                 from = start;
                 continue;
             }
-            if start > horizon || self.limit_hit(entry, bid, Size::Held(&shares)).is_some() {
+            // If such a job seems to fit now, Slurm has promised its nodes to a job ahead.
+            let misjudged = start <= self.now && !plan.is_empty() && self.was_passed_over(visit);
+            if start > horizon || misjudged || self.limit_hit(entry, bid, Size::Held(&shares)).is_some() {
                 return None;
             }
             return Some(Booking {

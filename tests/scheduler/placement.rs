@@ -76,3 +76,12 @@ fn huge_numbers_are_refused_without_overflow() {
         check(&scene, options, NO_FIT);
     }
 }
+
+#[test]
+fn a_named_node_brings_its_neighbours_only_if_lighter_nodes_fall_short() {
+    let conf = "NodeName=c1 CPUs=8 RealMemory=16000\nNodeName=g[1-3] CPUs=8 RealMemory=16000 Weight=10
+PartitionName=main Nodes=ALL Default=YES";
+    let scene = empty(cluster(conf));
+    check(&scene, "-w g2 -N2", "c1:1 g2:1");
+    check(&scene, "-w g2 -N3", "g1:1 g2:1 g3:1");
+}

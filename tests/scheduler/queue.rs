@@ -110,3 +110,13 @@ fn a_sleeping_node_must_boot() {
         assert_eq!(forecast(&Scene::new(scene.cluster().clone(), simulation.into_queue()), "-t10").start, Some(start));
     }
 }
+
+#[test]
+fn a_captured_job_that_slurm_left_waiting_is_not_taken_as_started() {
+    let scene = with_jobs(cluster(PAIR), &["-c8 -t120", "-N2 -c8 -t60", "-c8 -t600"]);
+    let mut queue = scene.queue().clone();
+    queue.jobs[2].request.time = Some(jobsmith::units::Minutes(30));
+    check(&Scene::new(scene.cluster().clone(), queue.clone()), "-c4 -t100", "Priority");
+    queue.origin = jobsmith::cluster::Origin::Captured { clock: Some(0) };
+    check(&Scene::new(scene.cluster().clone(), queue), "-c4 -t100", "c2:4");
+}

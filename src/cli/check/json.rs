@@ -6,6 +6,7 @@ use crate::report::Report;
 use crate::report::names::FAR_FUTURE;
 use crate::rules::Finding;
 use crate::scheduler::{self, Outcome};
+use crate::script::Flag;
 use crate::suggest::Offer;
 use crate::units::{Minutes, Seconds};
 use serde_json::{Value, json};
@@ -32,7 +33,7 @@ pub fn report(checked: &Checked) -> Value {
         "never": wait.is_some_and(|wait| wait.never),
         "start_minutes": run.map(|run| minutes(run.start)),
         "partition": partition.map(|id| &cluster.partitions[id].name),
-        "job_name": job.map(|job| job.name.as_str()).filter(|name| !name.is_empty()).unwrap_or(&file_name),
+        "job_name": report.submission.options.text(Flag::JobName).unwrap_or(&file_name),
         "time_limit_minutes": limit.map(|limit| limit.0),
         "preempts": start.iter().flat_map(|start| &start.victims).map(|victim| victim.job).collect::<Value>(),
         "nodes": start.iter().flat_map(|start| &start.run.shares).map(|share| node(cluster, share)).collect::<Value>(),

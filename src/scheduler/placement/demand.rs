@@ -28,6 +28,8 @@ pub(in crate::scheduler) struct Demand {
     pub gpu: Option<GpuRequest>,
     /// Further models, each a fixed count on every node.
     pub other_gpus: Vec<(Option<String>, u32)>,
+    /// `--cpus-per-gpu` was given, which spreads tasks over all the GPUs that the nodes offered.
+    pub own_cpus_per_gpu: bool,
     pub bind_to_gpus: bool,
     pub contiguous: bool,
     pub spread: bool,
@@ -113,6 +115,7 @@ impl Demand {
                 .into_iter()
                 .map(|g| (g.model, g.per_node.max(g.total.div_ceil(terms.min_nodes))))
                 .collect(),
+            own_cpus_per_gpu: request.cpus_per_gpu.is_some() && cluster.config.version >= Version(23, 11),
             bind_to_gpus: request.bind_to_gpus && terms.sharing != Sharing::Exclusive,
             contiguous: request.contiguous,
             spread: request.spread,

@@ -61,7 +61,8 @@ fn allocate_tasks(cluster: &Cluster, demand: &Demand, picks: &[Offer]) -> Option
         (Some(tasks), _) => tasks,
         (None, _) => demand.terms.cpus / each,
     };
-    let rooms: Vec<u32> = picks.iter().map(|pick| room(demand, pick.cpus, each, pick.gpus).max(1)).collect();
+    let gpus = |pick: &Offer| if demand.own_cpus_per_gpu { pick.offered_gpus } else { pick.gpus };
+    let rooms: Vec<u32> = picks.iter().map(|pick| room(demand, pick.cpus, each, gpus(pick)).max(1)).collect();
     let core = |index: usize| (demand.kinds[cluster.nodes()[picks[index].node].kind].core_cpus / each).max(1);
     let mut counts = vec![1; picks.len()];
     (deal(&mut counts, &rooms, total, &core) == 0 || demand.tasks.is_none()).then_some(counts)

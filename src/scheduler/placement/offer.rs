@@ -21,6 +21,13 @@ pub(in crate::scheduler) struct Offer {
 
 const ASLEEP: i64 = 1 << 56;
 
+impl Offer {
+    /// The rank without its part for GPUs.
+    pub fn weight(&self) -> i64 {
+        (self.rank + 255) >> 8
+    }
+}
+
 impl Demand {
     #[inline]
     pub fn offer(&self, cluster: &Cluster, node: NodeId, usage: &Usage) -> Option<Offer> {

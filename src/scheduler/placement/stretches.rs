@@ -28,12 +28,14 @@ pub(super) fn pick(picking: &mut Picking, offers: &[Offer], required: &[NodeId])
             stretches.push(Stretch { offers, cpus, gpus, nodes: left.len() as i64, first_required });
         }
     }
+    let heaviest = if required.is_empty() { None } else { weight_that_suffices(picking, &stretches) };
     while picking.wants_more() {
         let covers = |stretch: &Stretch| picking.covered_by(stretch.cpus, stretch.gpus, stretch.nodes);
         let usable = |s: &Stretch| !contiguous || (covers(s) && (required.is_empty() || s.first_required.is_some()));
         let order = |stretch: &Stretch| {
             let fit = if covers(stretch) { (false, stretch.cpus) } else { (true, -stretch.cpus) };
-            (stretch.offers[0].rank, stretch.first_required.is_none(), fit)
+            let needless = heaviest.is_some_and(|heaviest| stretch.offers[0].weight() > heaviest);
+            (needless, stretch.first_required.is_none(), stretch.offers[0].rank, fit)
         };
         let best = stretches.iter().enumerate().filter(|(_, s)| usable(s)).min_by_key(|(_, stretch)| order(stretch));
         let Some((index, _)) = best else { return };
@@ -47,6 +49,18 @@ pub(super) fn pick(picking: &mut Picking, offers: &[Offer], required: &[NodeId])
             return;
         }
     }
+}
+
+/// Slurm adds heavier nodes only until there are enough, so the neighbours of a required node may be left out.
+fn weight_that_suffices(picking: &Picking, stretches: &[Stretch]) -> Option<i64> {
+    let (mut weight, mut sum) = (i64::MIN, (0, 0, 0));
+    while !picking.covered_by(sum.0, sum.1, sum.2) {
+        weight = stretches.iter().map(|stretch| stretch.offers[0].weight()).filter(|&next| next > weight).min()?;
+        for stretch in stretches.iter().filter(|stretch| stretch.offers[0].weight() == weight) {
+            sum = (sum.0 + stretch.cpus, sum.1 + stretch.gpus, sum.2 + stretch.nodes);
+        }
+    }
+    Some(weight)
 }
 
 /// If one more node is all that the job aims for, the smallest that covers the rest; else nodes in order.
