@@ -46,8 +46,10 @@ fn announcement() -> Var<String> {
         format!("{}. {}", report.verdict.headline.replace('`', ""), findings::tally(&report.findings))
     });
     let (spoken, timer) = (Var::new(String::clone(&latest.peek())), Cell::new(None));
+    let typed = Var::new(());
+    dom::on_window("input", Box::new(move |_| typed.set(())));
     effect(move || {
-        let words = latest.get();
+        let (words, _) = (latest.get(), typed.get());
         timer.set(Some(Timeout::new(SETTLE_MS, move || spoken.change(String::clone(&words)))));
     });
     spoken
