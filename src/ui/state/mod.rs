@@ -87,12 +87,7 @@ impl App {
         ask(&context(draft, &self.venue.get().empty()))
     }
 
-    /// Replaces the script, as one step of undo.
-    pub fn edit(&self, script: String) {
-        self.typed(Draft { script, ..self.copy() }, "");
-    }
-
-    /// Like [`App::edit`], and says what was done, with a button that undoes it.
+    /// Replaces the script, as one step of undo, and says what was done, with a button that undoes it.
     pub fn edit_and_say(&self, script: String, done: &str) {
         if self.typed(Draft { script, ..self.copy() }, "") {
             self.tell(done, Tone::Good, true);

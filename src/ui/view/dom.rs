@@ -3,7 +3,7 @@
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use js_sys::Reflect;
-use leptos::prelude::{document, window};
+use leptos::prelude::{document, untrack, window};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, Event, EventTarget, HtmlElement};
 
@@ -68,6 +68,8 @@ pub fn on_window(event: &'static str, handler: Box<dyn Fn(&Event)>) {
 
 #[inline(never)]
 pub(super) fn listen(target: &EventTarget, event: &'static str, handler: Box<dyn Fn(&Event)>) -> EventListener {
+    // A handler follows no state, even if a drawing sets off its event.
+    let handler = move |event: &Event| untrack(|| handler(event));
     EventListener::new_with_options(target, event, EventListenerOptions::enable_prevent_default(), handler)
 }
 

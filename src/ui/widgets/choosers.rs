@@ -1,6 +1,6 @@
 //! Ways to choose one of a few things.
 
-use super::{bare_button, prose};
+use super::bare_button;
 use crate::ui::view::{El, dom, el};
 use std::rc::Rc;
 
@@ -45,11 +45,4 @@ pub fn tabs(id: &'static str, label: &str, options: &[&str], chosen: usize, choo
 pub fn select(options: &[(String, String)], chosen: &str) -> El {
     let option = |(value, label): &(String, String)| el("option").attr("value", value).text(label);
     options.iter().map(option).fold(el("select"), El::child).value(chosen)
-}
-
-/// Add `.on("change", ..)` and read [`dom::checked`].
-pub fn checkbox(label: &str, checked: bool) -> El {
-    el("label.check")
-        .child(el("input").attr("type", "checkbox").flag("checked", checked))
-        .child(prose(el("span"), label))
 }

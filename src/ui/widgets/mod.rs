@@ -3,7 +3,7 @@
 mod choosers;
 mod icon;
 
-pub use choosers::{checkbox, segmented, select, tabs};
+pub use choosers::{segmented, select, tabs};
 pub use icon::{Icon, icon};
 
 use super::platform;
