@@ -63,15 +63,16 @@ export async function large(bench) {
   const method =
     "Import: from choosing the file to its summary, and from using it to the painted verdict. " +
     `The rest is the slowest of ${PROBES.length} requests. Verdict: the core's analysis, median of 9 keys.`;
-  const columns = ["Import", "Verdict", "Keystroke", "Forecast", "Longest block", "Wasm memory", "Tab's peak"];
+  const columns = ["Import", "Verdict", "Keystroke", "Start time", "With offers", "Longest block", "Wasm memory", "Tab's peak"];
   table("Large clusters in the page", method, ["Capture", ...columns]);
   for (const { name, file } of bench.captures()) {
     const { page, imported } = await importCapture(bench, file);
-    const worst = [0, 0, 0, 0];
+    const worst = [0, 0, 0, 0, 0];
     for (const options of PROBES) {
       const { analysis, laidOut } = await ask(page, options);
-      const { forecast, blocked } = await lastInput(page, "forecast");
-      for (const [at, time] of [analysis, laidOut, forecast, blocked].entries()) worst[at] = Math.max(worst[at], time);
+      const { start, forecast, blocked } = await lastInput(page, "forecast");
+      const times = [analysis, laidOut, start || forecast, forecast, blocked];
+      for (const [at, time] of times.entries()) worst[at] = Math.max(worst[at], time);
     }
     row(name, ...[imported, ...worst].map(ms), ...(await memory(page, bench.browser)));
     await page.context().close();

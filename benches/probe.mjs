@@ -8,6 +8,7 @@
  * @property {number} analysis In the core's `analyze`.
  * @property {number} laidOut Until the script, the verdict and the picture are in the page and laid out.
  * @property {number} painted Until the next frame is painted, which includes the wait for the display.
+ * @property {number} start Until the start time is shown.
  * @property {number} forecast Until the forecast and "start sooner" are shown.
  * @property {number} blocked The longest that the page was deaf to typing, between the frame and the forecast.
  */
@@ -38,7 +39,7 @@ export function installProbe() {
 
   /** @param {Event} event */
   const begin = (event) => {
-    probe.last = { at: event.timeStamp, analysis: 0, laidOut: 0, painted: 0, forecast: 0, blocked: 0 };
+    probe.last = { at: event.timeStamp, analysis: 0, laidOut: 0, painted: 0, start: 0, forecast: 0, blocked: 0 };
   };
   // The app's handlers and the updates that they cause have all run by the time that an event reaches the window.
   const end = () => {
@@ -51,6 +52,7 @@ export function installProbe() {
       const beat = (/** @type {number} */ before) => {
         if (input !== probe.last) return;
         input.blocked = Math.max(input.blocked, since() - before);
+        if (document.querySelector("#forecast:not(.stale)")?.textContent?.startsWith("Starts")) input.start ||= since();
         if (!input.forecast) setTimeout(beat, 0, since());
       };
       beat(since());

@@ -51,9 +51,9 @@ impl State {
             }
             depth -= 1;
             let entry = self.slots[visit.slot].entry.clone();
-            while !self.was_passed_over(visit)
+            while self.promising(&entry, visit).is_some()
+                && !self.was_passed_over(visit)
                 && self.takes_part(visit)
-                && self.promising(&entry, visit).is_some()
                 && self.within_limits(&entry, visit)
             {
                 unplanned.drain(..).for_each(|earlier| self.plan(earlier, &mut plan, credit));

@@ -21,6 +21,7 @@ pub(super) struct Entry {
     bids: Vec<OnceCell<Bid>>,
     /// For each condition of its dependency, the slots of the jobs concerned.
     pub awaited: OnceCell<Vec<Vec<usize>>>,
+    pub array_counter: OnceCell<usize>,
 }
 
 /// A job's claim on one of its partitions.
@@ -39,7 +40,14 @@ impl Entry {
     pub fn queued(world: &World, queue: &Rc<Queue>, index: usize) -> Self {
         let job = &queue.jobs[index];
         let bids = job.partitions.iter().map(|_| OnceCell::new()).collect();
-        Self { queue: queue.clone(), index, user: world.number(&job.user) as u32, bids, awaited: OnceCell::new() }
+        Self {
+            queue: queue.clone(),
+            index,
+            user: world.number(&job.user) as u32,
+            bids,
+            awaited: OnceCell::new(),
+            array_counter: OnceCell::new(),
+        }
     }
 
     pub fn new(world: &World, job: Job) -> Self {

@@ -61,6 +61,7 @@ impl State {
     /// Starts the waiting jobs in turn until each partition meets one that must wait.
     pub fn main_pass(&mut self, requeued: &mut Vec<usize>) -> Closings {
         let (mut closings, mut waiting) = (Closings::new(self), std::mem::take(&mut self.waiting));
+        let mut all_closed = false;
         for visit in &mut waiting {
             while !closings.is_closed(visit.partition) && self.takes_part(visit) {
                 let entry = self.slots[visit.slot].entry.clone();
@@ -68,9 +69,14 @@ impl State {
                     Ok((start, victims)) => requeued.extend(self.start(visit.slot, start, &victims)),
                     Err(reason) => {
                         closings.after(self, visit.turn, entry.bid(&self.world, visit.choice), &reason);
+                        all_closed =
+                            self.wanted.iter().zip(&closings.closed).all(|(wanted, closed)| !wanted || *closed);
                         break;
                     }
                 }
+            }
+            if all_closed {
+                break;
             }
         }
         self.waiting = waiting;
@@ -79,7 +85,14 @@ impl State {
 
     pub fn takes_part(&self, visit: &Visit) -> bool {
         let slot = &self.slots[visit.slot];
-        slot.waiting > 0 && slot.eligible <= self.now && self.sidelined(&slot.entry, visit.choice).is_none()
+        if slot.waiting == 0 || slot.eligible > self.now {
+            return false;
+        }
+        visit.cleared.get() || {
+            let clear = self.sidelined(&slot.entry, visit.choice).is_none();
+            visit.cleared.set(clear && slot.entry.job().array.is_none_or(|array| array.throttle.is_none()));
+            clear
+        }
     }
 
     /// Why a job takes no part in scheduling, its begin time aside.

@@ -16,6 +16,9 @@ const TICK: Seconds = 60;
 /// How many nodes and jobs backfill may look at in one whole replay, spread over its job ends.
 const PLANNING_CREDIT: i64 = 20_000_000;
 
+/// Jobs that have started are swept out of a long queue once they are one in so many.
+const SWEEP_SHARE: usize = 128;
+
 #[derive(Clone, Debug)]
 pub struct Simulation {
     pub(super) state: State,
@@ -29,13 +32,15 @@ impl State {
             let mut requeued = Vec::new();
             let closings = self.main_pass(&mut requeued);
             self.backfill(credit, false, &mut requeued);
-            let slots = &self.slots;
-            self.waiting.retain(|visit| slots[visit.slot].waiting > 0);
+            if self.started > self.waiting.len() / SWEEP_SHARE || self.now == 0 {
+                self.sweep();
+            }
             if requeued.is_empty() {
                 return closings;
             }
             for slot in requeued {
                 self.slots[slot].eligible = self.now + TICK;
+                self.alarms.push((self.now + TICK, None));
                 if self.waiting.iter().all(|visit| visit.slot != slot) {
                     self.line_up(slot);
                 }
@@ -114,26 +119,9 @@ impl Simulation {
     /// The next moment at which something changes.
     fn next_event(&self) -> Option<Seconds> {
         let state = &self.state;
-        let mut next = state.running.last().map_or(Seconds::MAX, |active| active.end.max(state.now + 1));
-        let mut consider = |moment: Seconds| {
-            if moment > state.now {
-                next = next.min(moment);
-            }
-        };
-        if !state.waiting.is_empty() {
-            state.waiting.iter().for_each(|visit| consider(state.slots[visit.slot].eligible));
-            state
-                .running
-                .iter()
-                .filter_map(|active| active.exposed.filter(|&from| from < active.end))
-                .for_each(&mut consider);
-            state
-                .queue
-                .reservations
-                .iter()
-                .flat_map(|reservation| [reservation.start, reservation.end])
-                .for_each(consider);
-        }
+        let end = state.running.last().map(|active| active.end.max(state.now + 1));
+        let alarms = state.alarms.iter().map(|(moment, _)| *moment).filter(|_| !state.waiting.is_empty());
+        let next = alarms.chain(end).min()?;
         (next <= HORIZON).then(|| (next + TICK - 1) / TICK * TICK)
     }
 
@@ -154,12 +142,9 @@ impl Simulation {
             let end = active.end.max(state.now);
             state.release(active, end, None);
         }
-        for active in
-            state.running.iter().filter(|active| active.exposed.is_some_and(|from| from > state.now && from <= moment))
-        {
-            state
-                .freed
-                .extend(active.run.shares.iter().map(|share| share.node).filter(|&node| state.up.contains(node)));
+        for (_, exposed) in state.alarms.extract_if(.., |(time, _)| *time <= moment) {
+            let nodes = exposed.iter().flat_map(|active| &active.run.shares).map(|share| share.node);
+            state.freed.extend(nodes.filter(|&node| state.up.contains(node)));
         }
         state.now = moment;
         state.switch_off_idle_nodes();

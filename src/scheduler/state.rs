@@ -11,6 +11,7 @@ use super::{Measure, Start, Stint, preemption};
 use crate::cluster::{JobId, NodeId, NodeState, PartitionId, PreemptMode, Queue, Run};
 use crate::script::Sharing;
 use crate::units::{Seconds, sort_by_key};
+use std::cell::Cell;
 use std::rc::Rc;
 
 #[derive(Clone, Debug)]
@@ -34,6 +35,12 @@ pub(super) struct State {
     counters: Vec<u64>,
     /// Every node that has gained room, in order, so that a waiting job need only look at the latest.
     pub freed: Vec<NodeId>,
+    /// The moments to come, besides job ends, at which a waiting job may be able to start. Where one is the end of a
+    /// running job's protection, it has that job.
+    pub alarms: Vec<(Seconds, Option<Rc<Active>>)>,
+    /// The partitions that jobs have queued for, and the starts since `waiting` was last swept.
+    pub wanted: Vec<bool>,
+    pub started: usize,
     pub ended: Vec<(Rc<Active>, Seconds, Option<JobId>)>,
     pub last_id: JobId,
 }
@@ -67,6 +74,8 @@ pub(super) struct Visit {
     pub choice: usize,
     pub partition: PartitionId,
     pub turn: Turn,
+    /// It has taken part, and nothing can sideline it again.
+    pub cleared: Cell<bool>,
     pub watch: Option<Watch>,
     /// Whether it would fit the nodes left, if they were empty, the last time that these were so many.
     pub fits_empty: Option<(usize, bool)>,
@@ -77,7 +86,16 @@ pub(super) struct Visit {
 impl Visit {
     pub fn new(world: &World, entry: &Entry, slot: usize, choice: usize) -> Self {
         let (partition, turn) = (entry.job().partitions[choice], entry.turn(&world.cluster, choice));
-        Self { slot, choice, partition, turn, watch: None, fits_empty: None, bookings: Vec::new() }
+        Self {
+            slot,
+            choice,
+            partition,
+            turn,
+            cleared: Cell::new(false),
+            watch: None,
+            fits_empty: None,
+            bookings: Vec::new(),
+        }
     }
 }
 
@@ -104,6 +122,15 @@ impl State {
             idle_since: nodes.map(|node| queue.node(node).idle_since).collect(),
             counters: Vec::new(),
             freed: Vec::new(),
+            alarms: queue
+                .reservations
+                .iter()
+                .flat_map(|it| [it.start, it.end])
+                .filter(|&time| time > 0)
+                .map(|time| (time, None))
+                .collect(),
+            wanted: vec![false; world.members.len()],
+            started: 0,
             ended: Vec::new(),
             last_id: 0,
             world: world.clone(),
@@ -131,14 +158,26 @@ impl State {
         let job = entry.job();
         let waiting = job.array.filter(|_| job.run.is_none()).map_or(1, |array| array.tasks);
         self.last_id = self.last_id.max(job.id);
+        if job.run.is_none() {
+            job.partitions.iter().for_each(|&partition| self.wanted[partition] = true);
+            self.alarms.extend((job.eligible > self.now).then_some((job.eligible, None)));
+        }
         self.slots.push(Slot { waiting, running: 0, eligible: job.eligible, entry: Rc::new(entry) });
         self.slots.len() - 1
+    }
+
+    /// Drops the visits of jobs that wait no longer.
+    pub fn sweep(&mut self) {
+        let slots = &self.slots;
+        self.waiting.retain(|visit| slots[visit.slot].waiting > 0);
+        self.started = 0;
     }
 
     pub fn line_up(&mut self, slot: usize) {
         let entry = self.slots[slot].entry.clone();
         for choice in 0..entry.job().partitions.len() {
             let visit = Visit::new(&self.world, &entry, slot, choice);
+            self.wanted[visit.partition] = true;
             self.waiting.insert(self.waiting.partition_point(|other| other.turn <= visit.turn), visit);
         }
     }
@@ -149,7 +188,7 @@ impl State {
 
     /// The counter of an array's running tasks.
     pub fn array_counter(&self, entry: &Entry) -> usize {
-        self.world.number(&format!("\narray {}", entry.family()))
+        *entry.array_counter.get_or_init(|| self.world.number(&format!("\narray {}", entry.family())))
     }
 
     pub fn license_counter(&self, name: &str) -> usize {
@@ -199,6 +238,10 @@ impl State {
                 self.open.remove(share.node);
             }
         }
+        if let Some(from) = exposed.filter(|&from| self.now < from && from < active.end) {
+            self.alarms.push((from, Some(active.clone())));
+        }
+        self.started += 1;
         self.slots[slot].waiting -= 1;
         self.slots[slot].running += 1;
         active
