@@ -13,6 +13,7 @@ mod request;
 mod sections;
 mod settings;
 pub mod snapshot;
+mod terminal;
 mod values;
 
 use crate::cluster::{Cluster, NodeId, Origin, Queue, Topic};
@@ -45,10 +46,7 @@ pub fn read(text: &str) -> Result<Capture, String> {
     if snapshot::is_snapshot(text) {
         return Err("This is a queue snapshot, which needs its cluster's profile; it is not a capture".into());
     }
-    // Mail and web pages turn spaces into non-breaking ones, and some terminals end lines with a bare carriage return.
-    if text.contains('\u{a0}') || (text.contains('\r') && !text.contains('\n')) {
-        return read(&text.replace('\u{a0}', " ").replace('\r', "\n"));
-    }
+    let text = &*terminal::plain(text);
     let sections = Sections::split(text)?;
     let mut reader = Reader { clock: sections.clock(), hosts: Hosts::for_text(text), ..Reader::default() };
     reader.queue.origin = Origin::Captured { clock: reader.clock };

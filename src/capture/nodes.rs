@@ -163,7 +163,7 @@ fn processors(record: &Record) -> NodeKind {
     let mut sockets = number("Sockets").or_else(on_boards).unwrap_or((given.unwrap_or(1) / (cores * threads)).max(1));
     let all_cores = (sockets * cores).min(MAX_CORES);
     let cpus = given.unwrap_or(all_cores * threads);
-    if cpus == sockets * cores {
+    if cpus == sockets * cores && cpus <= MAX_CORES {
         threads = 1;
     } else if cpus != all_cores * threads || all_cores != sockets * cores {
         (sockets, cores, threads) = (1, cpus.min(MAX_CORES), 1);

@@ -19,6 +19,9 @@ impl Reader {
                 let mut partition = self.partition(&record);
                 partition.nodes = self.members(record.text("Nodes"), &sets);
                 partition.bills_largest = sections.settings.mentions("PriorityFlags", "max_tres");
+                if let Some(earlier) = partition.default.then(|| self.cluster.default_partition()).flatten() {
+                    self.cluster.partitions[earlier].default = false;
+                }
                 self.cluster.partitions.push(partition);
             }
         }

@@ -4,9 +4,6 @@ use crate::cluster::{PreemptMode, Resource, Tres};
 use crate::script::Gres;
 use crate::units::{Mib, decimal, digits, hostlist::split_outside};
 
-/// More than any node or limit has, and small enough that sums cannot overflow.
-const MOST_MEMORY: u64 = 1 << 44;
-
 pub(super) fn count(text: &str) -> Option<u32> {
     u32::try_from(digits(text)?).ok()
 }
@@ -24,7 +21,7 @@ fn scaled(text: &str, unit: u64) -> Option<u64> {
 /// A bare number is in MB.
 pub(super) fn memory(text: &str) -> Option<Mib> {
     let mib = digits(text).or_else(|| Some(scaled(text, 1)?.div_ceil(1 << 20)))?;
-    Some(Mib(mib.min(MOST_MEMORY)))
+    Some(Mib(mib).min(Mib::MOST))
 }
 
 /// `2027-01-02T17:01:57`, in seconds since 1970.

@@ -17,7 +17,14 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<String, String> {
     let Capture { cluster, .. } = read_capture(&args.capture)?;
-    Ok(profile::write(&if args.no_users { profile::without_people(&cluster, None) } else { cluster }))
+    let text = profile::write(&if args.no_users { profile::without_people(&cluster, None) } else { cluster });
+    for error in profile::read("profile", &text).err().unwrap_or_default() {
+        eprintln!(
+            "warning: the profile needs mending before use. Line {}, {}: {}",
+            error.line, error.key, error.message
+        );
+    }
+    Ok(text)
 }
 
 /// Reads a capture, and tells its notes on standard error.

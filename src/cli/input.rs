@@ -146,5 +146,6 @@ fn read_bytes(path: &Path, limit: usize, what: &str) -> Result<Vec<u8>, String> 
 
 /// A file, or standard input for `-`, as text: UTF-8, unless a byte-order mark says otherwise.
 pub fn read_text(path: &Path, limit: usize, what: &str) -> Result<String, String> {
-    Ok(encoding_rs::UTF_8.decode(&read_bytes(path, limit, what)?).0.into_owned())
+    let text = encoding_rs::UTF_8.decode(&read_bytes(path, limit, what)?).0.into_owned();
+    if text.trim_ascii().is_empty() { Err(format!("The {what} {} is empty", path.display())) } else { Ok(text) }
 }

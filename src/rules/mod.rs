@@ -68,6 +68,8 @@ pub fn codes() -> impl Iterator<Item = &'static str> {
 
 fn run_rules(context: &Context) -> Vec<Finding> {
     let shell = if facts::is_shell(context.script) { Shell::read(context.script) } else { Shell::default() };
+    // Half of the commands would mislead, as what they seem to lack may come later.
+    let shell = if shell.cut_short { Shell { cut_short: true, ..Shell::default() } } else { shell };
     let (job, mut out) = (Facts::new(context, &shell), Out::default());
     // While an option is unreadable, the request is not the one that was meant, so it is not held against the commands.
     let request = if job.is_readable() { request::RULES } else { &[] };

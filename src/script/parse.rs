@@ -7,6 +7,8 @@ use crate::units::Version;
 const MARK: &str = "#SBATCH";
 /// The most characters of a line that a message repeats.
 const MAX_QUOTED: usize = 200;
+/// The most words of directives that are read, and the most options that they give.
+const MAX_WORDS: usize = 5000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Script {
@@ -18,6 +20,8 @@ pub struct Script {
     pub faults: Vec<Fault>,
     /// Where the first command starts; the text's length if there is none.
     pub body_start: usize,
+    /// The first word of the directives that was not read, because there are too many.
+    pub unread: Option<Span>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -104,7 +108,7 @@ impl Script {
             };
             match kind {
                 // An empty word, such as "", ends its line.
-                LineKind::Directive => words.extend(
+                LineKind::Directive if words.len() <= MAX_WORDS => words.extend(
                     directive_words(text, start + MARK.len()..span.end)
                         .into_iter()
                         .take_while(|word| !word.text.is_empty() || word.unmatched_quote),
@@ -115,6 +119,8 @@ impl Script {
             script.lines.push(Line { span, kind });
             start += raw.len();
         }
+        script.unread = words.get(MAX_WORDS).map(|word| word.span.clone());
+        words.truncate(MAX_WORDS);
         script.read_options(&words, version);
         script
     }
@@ -256,6 +262,10 @@ impl Script {
     }
 
     fn push(&mut self, flag: Flag, value: Option<&str>, start: usize, value_span: Span) {
+        if self.directives.len() == MAX_WORDS {
+            self.unread.get_or_insert(start..value_span.end);
+            return;
+        }
         let (flag, value) = (flag.canonical(), value.map(String::from));
         self.directives.push(Directive { flag, value, span: start..value_span.end, value_span });
     }
@@ -267,7 +277,9 @@ pub fn directive_words(text: &str, part: Span) -> Vec<Word> {
     let mut chars = text[part.clone()].char_indices().map(|(at, c)| (part.start + at, c)).peekable();
     loop {
         while chars.next_if(|(_, c)| c.is_ascii_whitespace()).is_some() {}
-        let Some(&(start, _)) = chars.peek().filter(|(_, c)| *c != '#') else { return words };
+        let Some(&(start, _)) = chars.peek().filter(|(_, c)| *c != '#' && words.len() <= MAX_WORDS) else {
+            return words;
+        };
         let (mut word, mut quote) = (String::new(), None);
         while let Some((_, c)) = chars.next_if(|(_, c)| quote.is_some() || !(c.is_ascii_whitespace() || *c == '#')) {
             match c {

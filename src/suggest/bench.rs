@@ -7,6 +7,9 @@ use crate::rules::{Finding, Severity};
 use crate::scheduler::{self, Outcome, Scene, Submission};
 use crate::script::{self, Flag, Options, Script};
 
+/// Each change is tried on a copy of the script, so a larger one gets no offers.
+const MAX_BYTES: usize = 256 << 10;
+
 /// Options to set (a switch to `""`) or, for `None`, to remove. Of two for one option, the later counts.
 pub(super) type Settings = Vec<(Flag, Option<String>)>;
 
@@ -44,6 +47,10 @@ impl Bench {
         let header = Script::parse(&report.script.text[..report.script.body_start], version);
         let options = Options::read(&header, version).0;
         Self { scene: scene.clone(), user: user.clone(), report: report.clone(), options, header }
+    }
+
+    pub fn is_too_large(&self) -> bool {
+        self.report.script.text.len() > MAX_BYTES
     }
 
     pub fn job(&self) -> Option<&Job> {
@@ -96,7 +103,7 @@ impl Bench {
 
     /// The report on the whole changed script, if it fits and brings no new fault.
     pub fn vet(&self, change: &Change) -> Option<Report> {
-        if !self.fits(&change.settings) {
+        if self.is_too_large() || !self.fits(&change.settings) {
             return None;
         }
         let text = self.header(&change.settings).text + self.report.script.body();

@@ -101,6 +101,7 @@ impl Outlook {
             self.done += 1;
             match work {
                 Work::Ask(question) => self.begin(question),
+                Work::Think(_) if self.bench.is_too_large() => {}
                 Work::Think(idea) => {
                     let mut changes = Vec::new();
                     idea(&self.bench, &mut changes);

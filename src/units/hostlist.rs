@@ -11,7 +11,7 @@ pub fn expand(list: &str) -> Result<Vec<String>, String> {
     let mut names = Vec::new();
     for pattern in split_outside(list, &[',', ' ', '\t', '\n']).filter(|pattern| !pattern.is_empty()) {
         let (mut stems, mut rest) = (vec![String::new()], pattern);
-        while let Some((prefix, inside)) = rest.split_once('[') {
+        while let Some((prefix, inside)) = rest.split_once('[').filter(|(prefix, _)| !prefix.contains(']')) {
             let (ranges, after) = inside.split_once(']').ok_or_else(|| format!("`{pattern}` lacks a closing ]"))?;
             let ranges: Option<Vec<_>> = ranges.split(',').map(range).collect();
             let ranges = ranges.ok_or_else(|| format!("`{pattern}` needs rising ranges of numbers, as in c[01-04]"))?;

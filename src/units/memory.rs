@@ -11,6 +11,9 @@ const GIB: u64 = 1024;
 const TIB: u64 = 1024 * GIB;
 
 impl Mib {
+    /// More than any node or limit has, and small enough to be summed over every node.
+    pub const MOST: Self = Self(1 << 40);
+
     /// Reads what sbatch takes: a whole number with an optional K, M, G or T, and an optional B.
     pub fn from_slurm(text: &str) -> Option<Self> {
         let (number, unit) = number_and_rest(text);

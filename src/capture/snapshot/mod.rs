@@ -7,7 +7,7 @@ mod line;
 use super::notes::Notes;
 use super::occupancy::Usage;
 use super::record::Record;
-use super::{Hosts, MAX_CAPTURE_BYTES};
+use super::{Hosts, MAX_CAPTURE_BYTES, terminal};
 use crate::cluster::{Access, Cluster, Job, NodeId, NodeState, NodeStatus, Origin, Queue, Reservation};
 use crate::script::DependencyKind;
 use line::{Line, Mode};
@@ -28,7 +28,7 @@ struct Head {
 
 /// Whether a text is a snapshot rather than a capture or a profile.
 pub fn is_snapshot(text: &str) -> bool {
-    lines(text).next().is_some_and(|line| line.starts_with(MARK))
+    lines(text).next().is_some()
 }
 
 /// When the snapshot was taken, in seconds since 1970 in UTC.
@@ -81,16 +81,19 @@ pub fn write_dated(cluster: &Cluster, queue: &Queue, taken: i64) -> String {
 
 /// Leaves out whatever is on nodes or in partitions that the profile lacks, and what does not fit its nodes.
 pub fn read(text: &str, cluster: &Cluster) -> Result<Queue, String> {
-    if !is_snapshot(text) || text.len() > MAX_CAPTURE_BYTES {
+    if text.len() > MAX_CAPTURE_BYTES {
+        return Err("The snapshot is larger than the limit of 256 MiB".into());
+    } else if !is_snapshot(text) {
         return Err("This is not a queue snapshot; `jobsmith snapshot` writes one".into());
     }
+    let text = &*terminal::plain(text);
     let mut line = Line { cluster, mode: Mode::Read(Record::default(), Hosts::for_text(text), Notes::default()) };
     let mut first = Head::default();
     line.load(lines(text).next().unwrap_or(""));
     head(&mut line, &mut first);
     if first.format != FORMAT {
         return Err(format!("The snapshot has format {}, and this Jobsmith reads format {FORMAT}", first.format));
-    } else if lines(text).next_back() != Some(END) {
+    } else if !lines(text).any(|line| line == END) {
         return Err("The snapshot is cut short: its last line is missing".into());
     } else if first.nodes.is_empty() {
         return Err("The snapshot is of another cluster: this one has none of its nodes".into());
@@ -99,7 +102,7 @@ pub fn read(text: &str, cluster: &Cluster) -> Result<Queue, String> {
     let mut queue = Queue { origin, nodes: vec![NodeStatus::default(); cluster.nodes().len()], ..Queue::default() };
     let mut free: Vec<Usage> =
         (0..queue.nodes.len()).map(|n| Usage::of(&Record::default(), cluster.kind_of(n))).collect();
-    for text in lines(text) {
+    for text in lines(text).take_while(|line| *line != END) {
         line.load(text);
         if text.starts_with("job=") {
             let mut queued = Job::default();
@@ -140,8 +143,12 @@ fn fit(job: &mut Job, cluster: &Cluster, free: &mut [Usage]) -> bool {
     !run.shares.is_empty()
 }
 
-fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    text.trim_start_matches('\u{feff}').split('\n').map(str::trim_ascii).filter(|line| !line.is_empty())
+/// From the snapshot's first line on, which may follow a login banner. None if it is no snapshot.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    const LONGEST_BANNER: usize = 500;
+    let all = text.split(['\n', '\r']).map(str::trim_ascii).filter(|line| !line.is_empty());
+    let banner = all.clone().take(LONGEST_BANNER).position(|line| line.contains(MARK));
+    all.skip(banner.unwrap_or(0)).take(banner.map_or(0, |_| usize::MAX)).map(|line| line.trim_start_matches('\u{feff}'))
 }
 
 fn head(line: &mut Line, head: &mut Head) {

@@ -9,8 +9,8 @@ use crate::cluster::{
 use crate::script::{Argument, Flag, Gres, Memory, Options, Sharing};
 use crate::units::{Mib, Minutes, Seconds, Version, decimal, digits};
 
-/// Far above any real amount, and low enough to be summed over every node.
-const MAX_AMOUNT: u64 = 1 << 40;
+/// Far above any real duration, and low enough to be added to any moment.
+const MAX_SECONDS: u64 = 1 << 40;
 
 /// A value that is one string in the file.
 pub(super) trait Spelled: Sized {
@@ -68,7 +68,7 @@ impl<T: Spelled> Value for Listed<'_, T> {
 
 impl Spelled for Mib {
     fn parse(text: &str) -> Result<Self, String> {
-        Some(Self::from_typed(text)?).filter(|mib| mib.0 <= MAX_AMOUNT).ok_or_else(|| "Write less memory".into())
+        Some(Self::from_typed(text)?).filter(|mib| *mib <= Self::MOST).ok_or_else(|| "Write less memory".into())
     }
 
     fn spell(&self) -> String {
@@ -91,7 +91,7 @@ impl Spelled for Seconds {
         match (digits(text), text.strip_suffix('s').and_then(|number| digits(number.trim_end()))) {
             (Some(0), _) => Ok(0),
             (Some(_), _) => Err(format!("Add the unit, as in \"{text} s\" or \"{text} min\"")),
-            (_, Some(seconds)) if seconds <= MAX_AMOUNT => Ok(seconds as Self),
+            (_, Some(seconds)) if seconds <= MAX_SECONDS => Ok(seconds as Self),
             _ => Minutes::from_typed(text).map(Minutes::seconds),
         }
     }
@@ -211,7 +211,7 @@ fn parse_resources(text: &str, amount: fn(&Resource, &str) -> Option<u64>) -> Re
         let resource = plain.or_else(|| Some(Resource::Gpus(Some(name.strip_prefix("gpu:")?.into()))));
         let unknown = || format!("`{name}` is not a resource. {}", suggest(name, &RESOURCES.map(|known| known.0)));
         let resource = resource.ok_or_else(unknown)?;
-        let amount = amount(&resource, number.trim()).filter(|&amount| amount <= MAX_AMOUNT);
+        let amount = amount(&resource, number.trim()).filter(|&amount| amount <= Mib::MOST.0);
         amounts.push((resource, amount.ok_or_else(|| format!("`{pair}` has no valid amount. Write a number"))?));
     }
     Ok(amounts)

@@ -20,6 +20,7 @@ mod placeholder;
 mod repeated_option;
 mod single_dash;
 mod stray_word;
+mod too_long;
 mod unknown_option;
 mod unmatched_quote;
 mod variable_in_directive;
@@ -48,4 +49,5 @@ pub const RULES: &[super::Rule] = &[
     ("repeated-option", repeated_option::check),
     ("other-scheduler", other_scheduler::check),
     ("not-submitted", not_submitted::check),
+    ("too-long", too_long::check),
 ];

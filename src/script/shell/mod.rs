@@ -16,6 +16,8 @@ pub struct Shell {
     pub texts: Vec<Span>,
     pub functions: Vec<String>,
     pub slips: Vec<Slip>,
+    /// The commands are too many or too deeply nested, so the rest is unread and nothing can be said to be unclosed.
+    pub cut_short: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

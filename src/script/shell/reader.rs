@@ -5,6 +5,8 @@ use std::mem::take;
 
 /// Blocks, or expansions, nested deeper than this end the reading.
 pub(super) const MAX_DEPTH: usize = 16;
+/// So do more words and operators than this.
+const MAX_TOKENS: usize = 100_000;
 
 pub(super) struct Reader<'a> {
     pub text: &'a str,
@@ -12,8 +14,7 @@ pub(super) struct Reader<'a> {
     pub shell: Shell,
     pub depth: usize,
     pub in_backquotes: bool,
-    /// The nesting was too deep, so the rest is unread and nothing can be said to be unclosed.
-    pub gave_up: bool,
+    tokens: usize,
     blocks: Vec<Block>,
     /// The here-documents that start on the next line: their end marks, and whether `<<-` lets tabs precede those.
     awaited: Vec<(Word, bool)>,
@@ -43,7 +44,7 @@ struct List {
 
 pub(super) fn read(text: &str, at: usize) -> Shell {
     let (shell, blocks, awaited) = Default::default();
-    let mut reader = Reader { text, at, shell, depth: 0, in_backquotes: false, gave_up: false, blocks, awaited };
+    let mut reader = Reader { text, at, shell, depth: 0, in_backquotes: false, tokens: 0, blocks, awaited };
     reader.commands(0);
     reader.shell
 }
@@ -60,13 +61,13 @@ impl Reader<'_> {
     }
 
     pub fn slip(&mut self, span: Span, missing: &str) {
-        if !self.gave_up {
+        if !self.shell.cut_short {
             self.shell.slips.push(Slip { span, missing: missing.into() });
         }
     }
 
     pub fn give_up(&mut self) {
-        (self.at, self.gave_up) = (self.text.len(), true);
+        (self.at, self.shell.cut_short) = (self.text.len(), true);
     }
 
     pub fn line_end(&self) -> usize {
@@ -87,7 +88,9 @@ impl Reader<'_> {
             let (start, testing) =
                 (self.at, command.name() == "[[" && command.words.last().is_some_and(is_not_test_end));
             let Some(byte) = self.peek(0) else { break false };
+            self.tokens += usize::from(!matches!(byte, b'\n' | b'#'));
             match byte {
+                _ if self.tokens > MAX_TOKENS => self.give_up(),
                 _ if byte == end && self.blocks.len() == floor && !testing => {
                     break self.eat(if end == b')' { ")" } else { "`" });
                 }
