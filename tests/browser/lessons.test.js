@@ -44,6 +44,19 @@ test("a learner solves every lesson in turn, and the progress is kept", async (t
   await page.getByText(all).waitFor();
 });
 
+test("Back and Forward move between the views, and a reload stays on one", async (t) => {
+  const page = await open(t, "?cluster=g2");
+  const showing = (view) => page.locator(".tabs [aria-current=page]", { hasText: view }).waitFor();
+  await begin(page, "Tasks or threads?");
+  await page.goBack();
+  await showing("Lessons");
+  await page.reload();
+  await showing("Lessons");
+  await page.goForward();
+  await unsolved(page);
+  assert.equal(await page.evaluate(() => history.length), 4);
+});
+
 test("hints come one at a time, and a lesson survives a reload and can be started again", async (t) => {
   const page = await open(t);
   await begin(page, "Sixteen what?");

@@ -1,7 +1,6 @@
 //! The page's address.
 
 use leptos::prelude::window;
-use wasm_bindgen::JsValue;
 
 /// The value of `?name=`.
 pub fn query(name: &str) -> Option<String> {
@@ -18,6 +17,18 @@ pub fn page_and_fragment() -> (String, String) {
 /// Drops the query and the fragment, so that a reload does not act on them again.
 pub fn forget_how_opened() {
     if let Ok(history) = window().history() {
-        _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&page_and_fragment().0));
+        _ = history.replace_state_with_url(&history_mark().into(), "", Some(&page_and_fragment().0));
+    }
+}
+
+/// The number on the present entry of the browser's history; 0 if it has none.
+pub fn history_mark() -> u32 {
+    window().history().and_then(|history| history.state()).ok().and_then(|state| state.as_f64()).unwrap_or(0.0) as u32
+}
+
+/// Adds an entry to the browser's history, at the same address, unless the present one has this number.
+pub fn mark_history(mark: u32) {
+    if mark != history_mark() {
+        _ = window().history().and_then(|history| history.push_state(&mark.into(), ""));
     }
 }

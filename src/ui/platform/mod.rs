@@ -5,7 +5,7 @@ mod files;
 mod host;
 pub mod storage;
 
-pub use address::{forget_how_opened, page_and_fragment, query};
+pub use address::{forget_how_opened, history_mark, mark_history, page_and_fragment, query};
 pub use files::{chosen_file, copy, download, read_file, read_script};
 pub use host::{is_packed, keep_for_rescue, offline_copy, ready, recode, site_file, site_url};
 

@@ -9,7 +9,7 @@ use crate::ui::widgets::{Icon, bare_button, icon_button, select};
 use crate::ui::{platform, share};
 use wasm_bindgen_futures::spawn_local;
 
-const VIEWS: [(View, &str); 3] =
+pub const VIEWS: [(View, &str); 3] =
     [(View::Build, "Build"), (View::Lessons, "Lessons"), (View::AddCluster, "Add your cluster")];
 
 pub fn header() -> El {

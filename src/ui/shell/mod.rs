@@ -7,9 +7,9 @@ mod start;
 pub use start::start;
 
 use super::state::{View, app};
-use super::view::{El, component, el, live, nothing};
+use super::view::{El, component, dom, effect, el, live, nothing};
 use super::widgets::{Icon, Tone, button, icon_button, sentence};
-use super::{add_cluster, build, lessons, queue, share};
+use super::{add_cluster, build, lessons, platform, queue, share};
 use gloo::timers::callback::Timeout;
 use std::cell::Cell;
 
@@ -17,6 +17,7 @@ const MESSAGE_MS: u32 = 5000;
 
 fn frame() -> El {
     queue::provide();
+    follow_history();
     let main = live(|| {
         let main = el("main").id("main").attr("tabindex", "-1");
         main.child(match *app().view.get() {
@@ -27,6 +28,17 @@ fn frame() -> El {
     });
     let notices = el("section.notices").label("Notices").child(component(share::notices));
     el("div.app").child(component(header::header)).child(notices).child(main).child(component(toast))
+}
+
+/// Makes the browser's Back and Forward move between the views, and a reload stay on the same one.
+fn follow_history() {
+    let show_marked = || {
+        let marked = header::VIEWS.get(platform::history_mark() as usize);
+        app().view.change(marked.map_or(View::Build, |(view, _)| *view));
+    };
+    show_marked();
+    dom::on_window("popstate", Box::new(move |_| show_marked()));
+    effect(|| platform::mark_history(*app().view.get() as u32));
 }
 
 /// The latest message. Good news goes by itself, unless it has a button that someone may still be reaching for.

@@ -1,7 +1,6 @@
-//! The coverage-guided run of the target that `JOBSMITH_TARGET` names. See `docs/limits.md`.
+//! The coverage-guided run of the target that `JOBSMITH_TARGET` names. `scripts/fuzz` builds and starts it.
 #![no_main]
 
-#[path = "../targets/mod.rs"]
 mod targets;
 
 use jobsmith::units::Random;
