@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { button, field, focusedId, paste, scriptMatches, settled, shows } from "./support/builder.js";
-import { DESKTOP, PHONE, assertAccessible, downloaded, eventually, open } from "./support/harness.js";
+import { DESKTOP, PHONE, assertAccessible, downloaded, eventually, open, ready } from "./support/harness.js";
 
 const FAULTY = "#!/bin/bash\n#SBATCH --mem=16\n#SBATCH --gres=gpu:99\n#SBATCH --partiton=gpu\n\n./solve &\n";
 
@@ -120,6 +120,9 @@ test("a dialog gives the focus back to its button", async (t) => {
 test("a changed verdict is announced once, when the typing has stopped", async (t) => {
   const page = await open(t, "?cluster=workshop");
   await page.clock.install();
+  // A timer that was set before the clock was replaced could not be cancelled.
+  await page.reload();
+  await ready(page);
   await page.clock.pauseAt(Date.now() + 60_000);
   const announcement = page.locator("#announcement");
   const before = await announcement.textContent();
