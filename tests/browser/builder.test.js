@@ -187,7 +187,7 @@ test("a job that cannot fit says what the nodes lack, and one click makes it fit
   await shows(page.locator("#verdict"), /refuse/i);
   await shows(page.locator(".slurm"), /Memory specification|node configuration/);
   await shows(page.locator("#preview"), /64 GB/);
-  await page.locator(".verdict").getByRole("button", { name: "Go to question" }).click();
+  await page.locator(".verdict").getByRole("button", { name: "Question" }).click();
   await eventually(async () => assert.equal(await focusedId(page), "field-memory"));
   await page.locator(".verdict .offer").first().click();
   await shows(page.locator("#verdict"), /^(Starts|Waits)/);

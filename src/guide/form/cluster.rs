@@ -61,8 +61,8 @@ impl Form<'_> {
             {
                 let limit = partition.max_time.map(|time| format!("Up to {time}"));
                 let risk = sheet.is_preemptible(partition).then_some("Jobs here can be preempted");
-                let parts = [Some(partition.about.as_str()).filter(|about| !about.is_empty()), limit.as_deref(), risk];
-                field.value(&partition.name).echo = parts.into_iter().flatten().collect::<Vec<_>>().join(". ");
+                let parts: Vec<_> = [limit.as_deref(), risk].into_iter().flatten().collect();
+                field.value(&partition.name).echo = parts.join(". ");
             }
             field.offer("", if by_site { "Let the site choose" } else { "Choose for me" }, "");
             for partition in cluster.partitions.iter().filter(|partition| !by_site && sheet.may_use(partition)) {

@@ -44,7 +44,7 @@ pub fn ways(row: El, finding: &Finding, script: &Script, board: Board) -> El {
     let (at, line) = (finding.span.start, script.line_at(finding.span.start));
     let to_line = link(&format!("Line {}", thousands(line as u64 + 1))).on_click(move || board.editor.go_to(at, board));
     let field = board.form.find(&|field| belongs(field, &Target::Line(line))).map(|(_, field)| field.id);
-    row.child(to_line).maybe(field.map(|id| link("Go to question").on_click(move || board.form.go_to(&id, board))))
+    row.child(to_line).maybe(field.map(|id| link("Question").on_click(move || board.form.go_to(&id, board))))
 }
 
 /// Every finding in one place, the gravest first. It stands in for the margin where there is no room for one, or where
