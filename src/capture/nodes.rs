@@ -38,7 +38,9 @@ impl Reader {
         let (mut entries, mut kinds) = (Entries::default(), HashMap::<String, usize>::new());
         let (mut lines, mut defined) = (Vec::new(), Vec::new());
         for text in sections.of(Section::Node) {
-            let Some(record) = entries.read(text, "CPUTot") else { continue };
+            let Some(record) = entries.read(text, "CPUTot").filter(|record| record.get("NodeName").is_some()) else {
+                continue;
+            };
             if record.any_case {
                 let names = hostlist::expand(record.name())?;
                 defined.extend(names.into_iter().map(|name| (name, lines.len())));

@@ -16,6 +16,12 @@ pub struct Model<'a> {
     pub by_feature: bool,
 }
 
+impl Model<'_> {
+    pub fn title(&self) -> &str {
+        if self.set.label.is_empty() { self.name } else { &self.set.label }
+    }
+}
+
 pub fn models(cluster: &Cluster) -> Vec<Model<'_>> {
     let mut models: Vec<Model> = Vec::new();
     for set in cluster.kinds.iter().flat_map(|kind| &kind.gpus) {

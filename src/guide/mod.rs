@@ -21,6 +21,7 @@ pub use example::{example, is_interactive, placeholders};
 pub use export::export;
 pub use field::{Change, Choice, Command, Control, Export, Field, Origin, Part, Step};
 pub use form::form;
+pub(crate) use gpus::models as gpu_models;
 pub use kind::Kind;
 
 use crate::cluster::User;

@@ -3,6 +3,7 @@
 use super::Report;
 use crate::cluster::Run;
 use crate::scheduler::{self, Outcome, Scene};
+use crate::units::words::count;
 use crate::units::{Mib, Minutes};
 
 /// What the program really needs, as far as the user knows.
@@ -51,13 +52,16 @@ pub fn ending(report: &Report, scene: &Scene, usage: Usage) -> Option<Ending> {
     let memory = usage.peak_memory.and_then(|peak| tightest(scene, &run, peak, disk));
     let mut why = Vec::new();
     if let Some((need, have)) = memory {
-        let place = if run.shares.len() > 1 { " on its tightest node" } else { "" };
+        let place = if run.shares.len() > 1 { " on its fullest node" } else { "" };
+        let spread = usage.peak_memory.filter(|_| run.shares.len() > 1);
+        why.extend(spread.map(|peak| format!("The {peak} spread over {}.", count(run.shares.len() as u64, "node"))));
         let with_disk = if disk.0 > 0 { format!(", with its {disk} RAM disk,") } else { String::new() };
         why.push(format!("The job{with_disk} needs {need}{place} and has {have}."));
         if need.0.saturating_mul(3) < have.0 && have.0 > 4096 {
             why.push("With less memory it would often start sooner.".into());
         }
     }
+    let of_memory = why.len();
     if let Some(time) = usage.run_time {
         why.push(format!("The program needs {time}, and the limit is {}.", run.limit));
         if u64::from(time.0) * 3 < u64::from(run.limit.0) && run.limit.0 > 60 {
@@ -72,6 +76,7 @@ pub fn ending(report: &Report, scene: &Scene, usage: Usage) -> Option<Ending> {
             format!("Detected 1 oom_kill event in StepId={id}.batch. Some of the step tasks have been OOM Killed.");
         (EndingKind::OutOfMemory, "Killed: out of memory".into(), format!("\nslurmstepd: error: {log}"))
     } else if time_needed.is_some() {
+        why.rotate_left(of_memory);
         let log = format!("*** JOB {id} ON {node} CANCELLED AT … DUE TO TIME LIMIT ***");
         (EndingKind::Timeout, format!("Killed after {}", run.limit), format!("\nslurmstepd: error: {log}"))
     } else {

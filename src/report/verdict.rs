@@ -136,10 +136,13 @@ fn starts(case: &Case, start: &Start) -> Verdict {
     let delay = duration_in_words(start.run.start);
     if !start.victims.is_empty() {
         let victims: Vec<_> = start.victims.iter().map(|victim| victim.job).collect();
-        why.push(format!("Too little is free, so it preempts {}.", names::jobs(&victims)));
+        why.push(format!(
+            "Too little is free, so Slurm stops {}, of lower priority, to make room. This is preemption.",
+            names::jobs(&victims)
+        ));
         why.extend((start.run.start > 0).then(|| format!("They get {delay} to finish.")));
     } else if start.run.start > 0 {
-        why.push(format!("Power saving has switched its node off, and booting takes about {delay}."));
+        why.push(format!("Power saving has switched idle nodes off, and booting takes about {delay}."));
     }
     if start.backfilled {
         why.push("It passes jobs that are ahead, since it delays none of them. Slurm calls this backfill.".into());

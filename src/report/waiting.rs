@@ -14,7 +14,10 @@ pub(super) fn explain(case: &Case, wait: &Wait, misfits: &mut Vec<Misfit>) -> Ob
     let value = |flag| case.options.text(flag).unwrap_or("");
     let (why, flags): (String, &[Flag]) = match &wait.reason {
         Reason::Partition(bar) => return limits::bar(case, *bar),
-        Reason::Limit(hit) => return limits::limit(hit),
+        Reason::Limit(hit) => {
+            let obstacle = limits::limit(hit);
+            return Obstacle { why: obstacle.why + &elsewhere(case, wait), ..obstacle };
+        }
         Reason::Held(_) => ("The job is held until you run `scontrol release` on it.".into(), &[Flag::Hold]),
         Reason::Dependency => (format!("The job waits for `{}`.", value(Flag::Dependency)), &[Flag::Dependency]),
         Reason::DependencyNeverSatisfied => {
@@ -30,6 +33,16 @@ pub(super) fn explain(case: &Case, wait: &Wait, misfits: &mut Vec<Misfit>) -> Ob
         _ => (no_room(case, wait), &[Flag::Nodelist, Flag::Constraint, Flag::Partition]),
     };
     Obstacle { why, flags }
+}
+
+/// Slurm gives the reason of one partition, though the job may start in another.
+fn elsewhere(case: &Case, wait: &Wait) -> String {
+    let others = case.job.partitions.iter().filter(|&&id| id != wait.partition);
+    let others = names::quoted(&mut others.map(|&id| case.cluster.partitions[id].name.as_str()), "or");
+    match others.is_empty() || wait.never {
+        true => String::new(),
+        false => format!(" It cannot start now in {others} either, and goes wherever it first can."),
+    }
 }
 
 /// The jobs that go first, if the job waits for nodes.
@@ -91,6 +104,12 @@ fn no_room(case: &Case, wait: &Wait) -> String {
         _ => format!("{nodes} {is} down or drained."),
     };
     if passed > 0 {
+        if reached < fits.len() {
+            why += &format!(
+                " {} unavailable for other reasons.",
+                names::subject(fits.len() - reached, "more node", "is", "are")
+            );
+        }
         why += &format!(" That leaves {passed} of the {needed} that it needs.");
     }
     why

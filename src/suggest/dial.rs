@@ -5,7 +5,7 @@ use crate::report::GPU_FLAGS;
 use crate::scheduler;
 use crate::script::{ArraySpec, Flag, Gres, Memory};
 use crate::units::words::count;
-use crate::units::{Mib, Minutes};
+use crate::units::{Mib, Minutes, digits};
 
 /// One amount, in minutes, MB or plain numbers. It may be a default that the script does not state.
 #[derive(Clone, Copy)]
@@ -107,7 +107,10 @@ impl Dial {
             _ if self.is_memory() => "The job is killed if it uses more.",
             _ => "The program has less to work with, so it may run longer.",
         };
-        Change::new(format!("Ask for {}", self.words(amount)), price, self.at(bench, amount))
+        let settings = self.at(bench, amount);
+        let tasks = settings.get(1).and_then(|(_, tasks)| digits(tasks.as_deref()?));
+        let in_all = tasks.map_or(String::new(), |tasks| format!(", with {} in all", count(tasks, "task")));
+        Change::new(format!("Ask for {}{in_all}", self.words(amount)), price, settings)
     }
 
     /// The size of a step that people would write, near this amount.

@@ -4,7 +4,7 @@ use super::bench::{Bench, Change, Settings};
 use super::dial::{Dial, dials};
 use super::ideas::{self, Idea, set};
 use super::{Offer, Outlook, Scenes};
-use crate::cluster::User;
+use crate::cluster::{Partition, User};
 use crate::report::{Ending, Report};
 use crate::rules::known_names;
 use crate::scheduler::{Cause, Scene};
@@ -13,14 +13,16 @@ use crate::units::sort_by_key;
 use crate::units::words::list;
 
 /// Those that change the request least come first.
-pub(super) const IDEAS: [Idea; 8] = [
+pub(super) const IDEAS: [Idea; 10] = [
     ideas::other_partition,
     ideas::other_qos,
     other_account,
     drop_obstacle,
     ideas::less_choosy,
+    ideas::other_gpu,
     ideas::other_layout,
     turn_one_down,
+    keep_the_time,
     ideas::allow_preemption,
 ];
 
@@ -63,6 +65,26 @@ fn turn_one_down(bench: &Bench, changes: &mut Vec<Change>) {
     let mut cuts: Vec<(Dial, u64)> = dials(bench).into_iter().filter_map(cut).collect();
     sort_by_key(&mut cuts, |(dial, amount)| (-((amount * 1000 / dial.value) as i64), 0));
     changes.extend(cuts.into_iter().map(|(dial, amount)| dial.change(bench, amount)));
+}
+
+/// A smaller job in a partition that allows its time limit, for when its own does not.
+fn keep_the_time(bench: &Bench, changes: &mut Vec<Change>) {
+    let (cluster, time) = (bench.scene.cluster(), bench.options.time());
+    let allows = |partition: &Partition| partition.max_time.is_none_or(|most| Some(most) >= time);
+    let too_long = bench.job().is_some_and(|job| !allows(&cluster.partitions[job.partitions[0]]));
+    let Some(&tasks) = dials(bench).iter().find(|dial| too_long && dial.flag == Flag::Ntasks) else { return };
+    let smaller = ideas::moves(bench, &allows).take(ideas::MAX_MOVES).find_map(|mut change| {
+        change.settings.extend([(Flag::Nodes, None), (Flag::NtasksPerNode, None)]);
+        let most = tasks.largest(bench, &change.settings, tasks.value / 4, &|settings| bench.fits(settings))?;
+        let cut = tasks.change(bench, most);
+        change.settings.extend(cut.settings);
+        Some(Change {
+            label: format!("{} and ask for {}", change.label, tasks.words(most)),
+            price: cut.price,
+            ..change
+        })
+    });
+    changes.extend(smaller);
 }
 
 /// For a job with several faults: turns everything down, then each amount up again as far as it goes.

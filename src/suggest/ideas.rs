@@ -3,10 +3,12 @@
 use super::bench::{Bench, Change};
 use super::dial::with_gpus;
 use crate::cluster::{Ask, Effect, NodeKind, Partition};
+use crate::guide::gpu_models;
 use crate::report::names::sentence;
 use crate::report::{GPU_FLAGS, Status};
 use crate::rules::known_names;
-use crate::script::Flag;
+use crate::script::{Flag, Gres};
+use crate::units::sort_by_key;
 use crate::units::words::count;
 
 /// Adds the changes of one kind. Each call is a small piece of work.
@@ -20,17 +22,19 @@ pub(super) fn set(flag: Flag, value: &str) -> (Flag, Option<String>) {
 }
 
 pub(super) fn other_partition(bench: &Bench, changes: &mut Vec<Change>) {
+    changes.extend(moves(bench, &|_| true).filter(|change| bench.admitted(&change.settings).is_some()).take(MAX_MOVES));
+}
+
+/// A move to each other partition that `suits`, unless the site chooses for the user.
+pub(super) fn moves<'a>(bench: &'a Bench, suits: &'a dyn Fn(&Partition) -> bool) -> impl Iterator<Item = Change> {
     let cluster = bench.scene.cluster();
-    if cluster.site.style.partition == Ask::Never || bench.report.submission.options.routed {
-        return;
-    }
-    let others = (0..cluster.partitions.len()).filter(|&id| bench.job().is_none_or(|job| job.partitions != [id]));
-    let moves =
-        others.map(|id| &cluster.partitions[id]).filter(|other| !is_for_other_work(bench, other)).map(|other| {
-            let about = if other.about.is_empty() { String::new() } else { sentence(other.about.clone()) };
-            Change::new(format!("Use the partition `{}`", other.name), &about, vec![set(Flag::Partition, &other.name)])
-        });
-    changes.extend(moves.filter(|change| bench.admitted(&change.settings).is_some()).take(MAX_MOVES));
+    let chosen = cluster.site.style.partition == Ask::Never || bench.report.submission.options.routed;
+    let is_other = move |&id: &usize| !chosen && bench.job().is_none_or(|job| job.partitions != [id]);
+    let others = (0..cluster.partitions.len()).filter(is_other).map(|id| &cluster.partitions[id]);
+    others.filter(|other| suits(other) && !is_for_other_work(bench, other)).map(|other| {
+        let about = if other.about.is_empty() { String::new() } else { sentence(other.about.clone()) };
+        Change::new(format!("Use the partition `{}`", other.name), &about, vec![set(Flag::Partition, &other.name)])
+    })
 }
 
 /// Partitions for interactive work, and those of GPU or large-memory nodes for a job that can do without them, would
@@ -85,6 +89,28 @@ pub(super) fn less_choosy(bench: &Bench, changes: &mut Vec<Change>) {
         if options.has(flag) && !(picks_gpus && flag == Flag::Constraint) {
             changes.push(Change::new(label.into(), price, vec![(flag, None)]));
         }
+    }
+}
+
+/// In place of the GPU model that is named, the two others that have the most memory.
+pub(super) fn other_gpu(bench: &Bench, changes: &mut Vec<Change>) {
+    let (options, mut models) = (&bench.options, gpu_models(bench.scene.cluster()));
+    let gpus = |&flag: &Flag| Some((flag, options.gres(flag).into_iter().find(Gres::is_gpu)?));
+    let Some((flag, asked)) = GPU_FLAGS.iter().find_map(gpus) else { return };
+    let name = asked.model.as_deref().or(options.text(Flag::Constraint));
+    let Some(at) = models.iter().position(|model| Some(model.name) == name) else { return };
+    let own = models.remove(at).set.memory;
+    models.retain(|model| !model.name.is_empty() && model.most >= options.gpu_count(Flag::GpusPerNode));
+    sort_by_key(&mut models, |model| (-(model.set.memory.unwrap_or_default().0 as i64), 0));
+    for model in models.iter().take(2) {
+        let Some(memory) = model.set.memory else { continue };
+        let setting = match asked.model {
+            Some(_) => set(flag, &with_gpus(bench, flag, &|gpus| gpus.model.clone_from(&model.set.model))),
+            None => set(Flag::Constraint, model.name),
+        };
+        let price = if Some(memory) < own { "Your data must fit in less memory." } else { "Its speed may differ." };
+        let change = Change::new(format!("Take the {}, with {memory}", model.title()), price, vec![setting]);
+        changes.push(Change { family: None, ..change });
     }
 }
 

@@ -7,9 +7,10 @@ use crate::script::{Flag, Memory};
 use crate::units::Mib;
 
 /// Among offers with the same gain, the earlier kind wins.
-pub(super) const IDEAS: [Idea; 9] = [
+pub(super) const IDEAS: [Idea; 10] = [
     |bench, changes| turn_down(bench, changes, &|dial| (dial.flag == Flag::Time).then_some((dial.value / 12).max(10))),
     ideas::less_choosy,
+    ideas::other_gpu,
     |bench, changes| turn_down(bench, changes, &|dial| dial.is_memory().then_some((dial.value / 4).max(256))),
     ideas::other_layout,
     ideas::other_partition,
@@ -52,6 +53,6 @@ fn one_gpu_jobs(bench: &Bench, changes: &mut Vec<Change>) {
         let is_own = |name: &&str| ["%a", "%j", "%J", "/dev/"].iter().any(|mark| name.contains(mark));
         settings.extend(options.text(flag).filter(|name| !is_own(name)).map(|name| set(flag, &format!("{name}.%a"))));
     }
-    let price = "The work must split by `$SLURM_ARRAY_TASK_ID`.";
+    let price = "Only for work that splits: you must make each job pick its part by `$SLURM_ARRAY_TASK_ID`.";
     changes.push(Change { may_warn: true, ..Change::new(format!("Run {jobs} jobs of 1 GPU"), price, settings) });
 }

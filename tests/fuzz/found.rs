@@ -1,8 +1,10 @@
 //! Odd inputs that once went wrong, with their right values.
 
-use crate::support::read_profile;
+use crate::support::{cluster, read_profile};
 use jobsmith::capture::{self, snapshot};
-use jobsmith::cluster::{Cluster, profile};
+use jobsmith::cluster::{Cluster, Queue, User, profile};
+use jobsmith::report::{Status, analyze};
+use jobsmith::scheduler::Scene;
 use jobsmith::units::{Mib, hostlist};
 use std::rc::Rc;
 
@@ -52,4 +54,16 @@ fn of_two_default_partitions_the_later_counts() {
 #[test]
 fn a_stray_bracket_is_no_part_of_a_node_name() {
     assert_eq!(hostlist::expand("a]b[1-2]"), Err("`a]b[1-2]` lacks an opening [".into()));
+}
+
+#[test]
+fn slurms_word_for_nothing_is_no_node_name() {
+    assert_eq!(imported("NodeName=(null) CPUs=2\nnodename=a CPUs=2").nodes().len(), 1);
+}
+
+#[test]
+fn the_largest_gpu_count_is_refused() {
+    let script = "#!/bin/bash\n#SBATCH -p gpu --gres=gpu:4294967295 -c2\npython predict.py\n";
+    let report = analyze(script, &Scene::new(cluster("workshop"), Queue::default()), &User::default());
+    assert_eq!(report.verdict.status, Status::Refused);
 }

@@ -90,3 +90,17 @@ fn amounts_are_echoed_as_slurm_gets_them() {
     visit.answer("memory-per=gpu").has("mem= mem-per-gpu=4G");
     Visit::open("g2").answer("gpu-type=a100 memory=1.5G").has("gres=gpu:a100:1 constraint= mem=1536M");
 }
+
+#[test]
+fn a_typed_thread_count_outlasts_a_change_of_kind() {
+    let array = Visit::open("workshop").answer("kind=openmp cpus=8 kind=array");
+    assert!(array.has("cpus-per-task=8 array=1-10").draft.text.contains("OMP_NUM_THREADS"));
+    array.answer("kind=openmp").has("cpus-per-task=8 array=");
+    array.answer("kind=serial").has("cpus-per-task=");
+}
+
+#[test]
+fn the_gpu_memory_follows_a_feature() {
+    let visit = Visit::open("g2").answer("features=gpu-high");
+    assert_eq!(visit.field("gpu-type").echo, "48 GB to 80 GB of memory on each GPU");
+}

@@ -52,3 +52,12 @@ fn a_job_that_never_runs_has_no_ending() {
     let usage = Usage { run_time: Some(Minutes(1)), peak_memory: None };
     assert_eq!(ending(&report(&small(), "-c9"), &small(), usage), None);
 }
+
+#[test]
+fn the_cause_of_the_end_is_told_first() {
+    let usage = Usage { run_time: Some(Minutes(300)), peak_memory: Some(Mib(12 << 10)) };
+    let why = ending(&report(&small(), "-n16 -t 4:00:00 --mem=8G"), &small(), usage).unwrap().why.join(" ");
+    let expected = "The program needs 5 h, and the limit is 4 h. The 12 GB spread over 2 nodes. \
+                    The job needs 6 GB on its fullest node and has 8 GB.";
+    assert_eq!(why, expected);
+}

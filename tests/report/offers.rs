@@ -22,7 +22,7 @@ fn a_request_is_cut_no_further_than_it_must_be() {
     check(&small(), "--mem=1T", "Ask for 32 GB per node: Starts now");
     check(&small(), "-t infinite", "Ask for 1 day: Starts now");
     check(&small(), "-p gpu --gpus=6", "Ask for 5 GPUs: Starts now");
-    check(&small(), "-N3 -n24 --ntasks-per-node=8", "Ask for 2 nodes: Starts now");
+    check(&small(), "-N3 -n24 --ntasks-per-node=8", "Ask for 2 nodes, with 16 tasks in all: Starts now");
     check(&small(), "-c 20 --mem=1T -t 9-0", "Ask for 8 CPUs per task, 32 GB per node and 1 day: Starts now");
 }
 
@@ -31,6 +31,18 @@ fn keeping_the_request_comes_before_cutting_it() {
     assert_eq!(offers(&small(), "--gres=gpu:1"), ["Use the partition `gpu`: Starts now"]);
     assert_eq!(offers(&small(), "-N1 -n12")[0], "Spread over 2 nodes of 6 tasks: Starts now");
     assert_eq!(offers(&small(), "-p gpu --gres=gpu:a100:4")[0], "Take any GPU type: Starts now");
+}
+
+#[test]
+fn a_job_too_long_and_too_wide_may_keep_its_time() {
+    let options = "-N10 -n200 --ntasks-per-node=20 -t 3-0";
+    check(&empty("grace"), options, "Ask for 1 day: Starts now");
+    check(&empty("grace"), options, "Use the partition `week` and ask for 100 tasks: Starts now");
+}
+
+#[test]
+fn another_gpu_type_is_offered_with_its_memory() {
+    check(&empty("g2"), "-p gpu --gres=gpu:a100:4", "Take the RTX A6000, with 48 GB: Starts now");
 }
 
 #[test]

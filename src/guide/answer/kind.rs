@@ -95,6 +95,9 @@ impl Sheet<'_> {
             PyTorch | Steps => 2,
             _ => 1,
         };
+        let keeps_threads = self.is_pinned("cpus")
+            && size.cpus > 1
+            && [old, kind].iter().all(|it| matches!(it, OpenMp | Hybrid | Array | Interactive));
         let cpus = match kind {
             OpenMp | Hybrid if old.is_threaded() => size.cpus,
             OpenMp | Hybrid => THREADS,
@@ -120,7 +123,10 @@ impl Sheet<'_> {
             self.set_checkpoint_options(false);
         }
         self.pin("nodes", false);
-        self.pin("cpus", false);
+        self.pin("cpus", keeps_threads);
+        if keeps_threads {
+            self.set_cpus(size.cpus);
+        }
         *free = Free { nodes: kind != PyTorch, cpus: kind.needs_gpus(), gpus: true, ..*free };
         free.partition |= (size.gpus > 0) != (gpus > 0) && !self.is_pinned("partition") && !self.site_picks_partition();
         if free.memory {

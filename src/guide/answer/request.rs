@@ -159,7 +159,7 @@ impl Sheet<'_> {
     }
 
     /// A recipe with several CPUs for each task passes them on as threads.
-    fn set_cpus(&mut self, cpus: u32) {
+    pub(super) fn set_cpus(&mut self, cpus: u32) {
         self.put(Flag::CpusPerGpu, None);
         let launch = self.body.recipe.as_ref().map(|recipe| recipe.launch);
         let plain = matches!(launch, Some(Launch::Direct | Launch::Ranks | Launch::Session));

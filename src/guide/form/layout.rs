@@ -3,7 +3,7 @@
 use super::Form;
 use crate::guide::Control::*;
 use crate::guide::{Kind, Part, gpus};
-use crate::script::{ArraySpec, Flag};
+use crate::script::{ArraySpec, Constraint, Flag};
 use crate::units::words::count;
 
 impl Form<'_> {
@@ -165,20 +165,22 @@ impl Form<'_> {
     }
 
     fn gpu_type(&mut self, flag: Flag, total: u32) {
-        let (models, chosen) = (gpus::models(self.sheet.cluster), self.sheet.gpu_model());
+        let sheet = self.sheet;
+        let (models, chosen) = (gpus::models(sheet.cluster), sheet.gpu_model());
         let flag = if models.iter().any(|model| model.by_feature) { Flag::Constraint } else { flag };
         let field = self.option("gpu-type", Choice, flag, "Which type?", "");
         field.hint = "Your data must fit in the GPU's own memory. Allowing any type starts soonest.".into();
         field.value(&chosen).offer("", "Any type", "").lights(Part::Gpus);
         for model in models.iter().filter(|model| !model.name.is_empty()) {
-            let name = if model.set.label.is_empty() { model.name } else { &model.set.label };
+            let name = model.title();
             let label = model.set.memory.map_or(name.into(), |memory| format!("{name}, {memory}"));
             field.offer(model.name, &label, &format!("Up to {} on a node", model.most));
         }
-        let memories = models
-            .iter()
-            .filter(|model| chosen.is_empty() || model.name == chosen)
-            .filter_map(|model| model.set.memory);
+        let constraint = Constraint::parse(sheet.text(Flag::Constraint)).unwrap_or_default();
+        let kinds = sheet.cluster.kinds.iter().filter(|kind| constraint.each.matches(&kind.features));
+        let typed = gpus::request(&sheet.options).and_then(|(_, gres)| gres.model);
+        let sets = kinds.flat_map(|kind| &kind.gpus).filter(|set| typed.is_none() || set.model == typed);
+        let memories = sets.filter_map(|set| set.memory);
         field.offer_own().echo = match memories.clone().min().zip(memories.max()) {
             Some((least, most)) if least < most => format!("{least} to {most} of memory on each GPU"),
             Some((each, _)) if total > 1 => format!("{each} of memory on each GPU, {} in all", each.times(total)),

@@ -164,7 +164,7 @@ impl Form<'_> {
             Multi,
             Flag::MailType,
             "Send mail when the job…",
-            "For an array, one mail covers all its copies.",
+            if sheet.options.has(Flag::Array) { "One mail covers all the copies." } else { "" },
         );
         field.offer("BEGIN", "starts", "").offer("END", "ends", "").offer("FAIL", "fails", "");
         field.offer("TIME_LIMIT_90", "nears its limit", "").offer("ALL", "changes state in any way", "");

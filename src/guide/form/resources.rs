@@ -32,8 +32,12 @@ impl Form<'_> {
             [memory.map(|(_, amount)| format!("{} {each}", typed(amount))), time.map(|time| time.to_string())];
         self.step("resources", "Memory and time", false, summary.into_iter().flatten().collect::<Vec<_>>().join(", "));
 
-        let hint = "Main memory at its peak, such as `16 GB`. A job that uses more is killed.";
-        let field = self.option("memory", Text, flag, &format!("How much memory {each}?"), hint);
+        let peak = match flag {
+            Flag::MemPerCpu => "The job's peak of main memory divided by its CPUs, such as `2 GB`",
+            _ => "Main memory at its peak, such as `16 GB`",
+        };
+        let hint = format!("{peak}. A job that uses more is killed.");
+        let field = self.option("memory", Text, flag, &format!("How much memory {each}?"), &hint);
         if let Some((_, amount)) = memory {
             let nodes_known = flag != Flag::Mem || size.tasks == 1 || sheet.options.has(Flag::Nodes);
             field.value(&typed(amount)).echo = match amount.0 {

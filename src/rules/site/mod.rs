@@ -1,5 +1,6 @@
 //! This cluster's names, rules and advice.
 
+mod module_not_loaded;
 mod not_modelled;
 mod other_cluster;
 mod site_preamble;
@@ -11,5 +12,6 @@ pub const RULES: &[super::Rule] = &[
     ("site-rule", site_rule::check),
     ("unknown-name", unknown_name::check),
     ("site-preamble", site_preamble::check),
+    ("module-not-loaded", module_not_loaded::check),
     ("not-modelled", not_modelled::check),
 ];
