@@ -265,3 +265,14 @@ fn a_mangled_profile_is_refused_or_usable() {
     }
     assert!(usable > rounds / 10);
 }
+
+#[test]
+fn the_name_alone_can_be_read() {
+    for id in crate::support::CLUSTERS {
+        assert_eq!(
+            profile::name(profile::shipped::text(id).unwrap()),
+            Some(crate::support::cluster(id).site.name.clone())
+        );
+    }
+    assert_eq!(profile::name("format = 1\n[[partition]]\nname = \"cpu\""), None);
+}

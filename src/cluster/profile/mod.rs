@@ -28,6 +28,15 @@ pub fn is_profile(text: &str) -> bool {
     text.lines().take(500).any(marks)
 }
 
+/// The cluster's name, in a small part of the time that reading the whole profile takes.
+pub fn name(text: &str) -> Option<String> {
+    let top = text.lines().map(str::trim_ascii_start).take_while(|line| !line.starts_with('['));
+    top.filter(|line| line.starts_with("name")).find_map(|line| {
+        let table = toml::de::DeTable::parse(line).ok()?;
+        table.get_ref().get("name")?.get_ref().as_str().map(String::from)
+    })
+}
+
 /// The file for a cluster of this name, with a stem that an index takes as an id.
 pub fn file_name(cluster_name: &str) -> String {
     let words = cluster_name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());

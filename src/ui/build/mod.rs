@@ -100,5 +100,9 @@ fn previews(light: Spotlight) -> El {
 
 fn script(board: Board) -> El {
     let list = live(move || findings::list(board));
-    el("section.card.script").child(live(move || export::toolbar(board))).child(board.editor.view(board)).child(list)
+    el("section.card.script")
+        .id("script-card")
+        .child(live(move || export::toolbar(board)))
+        .child(board.editor.view(board))
+        .child(list)
 }

@@ -8,7 +8,7 @@ use crate::ui::view::{El, el, live};
 use crate::ui::widgets::{bullets, fold, prose, sentence};
 use crate::units::{Mib, words};
 
-const TASK_COLOURS: u32 = 8;
+const TASK_COLOURS: [&str; 8] = ["t0", "t1", "t2", "t3", "t4", "t5", "t6", "t7"];
 /// More nodes than this are folded away, to leave room for the script.
 const NODES_IN_VIEW: usize = 4;
 const CPUS_IN_A_ROW: u32 = 32;
@@ -90,21 +90,27 @@ fn socket(segments: &[Segment], row: u32) -> El {
         let mut left = segment.cpus;
         while left > 0 {
             let width = left.min(columns - column);
-            let mut piece = cell("span.cpus", segment.owner).style(&format!("--n:{width}"));
-            if let Owner::Task(rank) = segment.owner {
-                piece = piece.attr("title", &format!("Task {rank}")).add("span", &rank.to_string());
-            }
-            socket.push(piece);
+            socket.push(piece(segment.owner, width));
             (left, column) = (left - width, (column + width) % columns);
         }
     }
     socket
 }
 
+/// CPUs side by side with one owner. Tasks of one CPU come in hundreds, so each is a single element with no style of
+/// its own, which the browser draws much sooner.
+fn piece(owner: Owner, width: u32) -> El {
+    let wide = || cell("span.cpus.wide", owner).style(&format!("--n:{width}"));
+    let Owner::Task(rank) = owner else { return wide() };
+    let number = rank.to_string();
+    let piece = if width == 1 { cell("span.cpus", owner).text(&number) } else { wide().add("span", &number) };
+    piece.attr("title", &format!("Task {rank}"))
+}
+
 fn cell(selector: &'static str, owner: Owner) -> El {
     match owner {
         Owner::Task(rank) => {
-            el(selector).class("task", true).style(&format!("--fill:var(--task-{})", rank % TASK_COLOURS))
+            el(selector).class("task", true).class(TASK_COLOURS[rank as usize % TASK_COLOURS.len()], true)
         }
         other => el(selector).class(["held", "other", "blocked", "free"][kind(other) - 1], true),
     }

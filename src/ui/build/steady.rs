@@ -48,7 +48,9 @@ pub fn hold_script() {
         let held = app().history.peek().typing_in == editor::ID || scrolled_to_script;
         let wanted = results.scroll_top() + if held { grown - gap.get() } else { 0 };
         gap.set((-wanted).max(0));
-        _ = results.style().set_property("--gap", &format!("{}px", gap.get()));
+        if let Some(script) = dom::by_id("script-card") {
+            _ = script.style().set_property("margin-top", &format!("{}px", gap.get()));
+        }
         if held {
             results.set_scroll_top(wanted);
         }

@@ -84,8 +84,8 @@ fn fetch_names(names: Var<Vec<String>>) {
     spawn_local(async move {
         for (at, id) in app().index.clusters.iter().enumerate() {
             let text = platform::site_file(&format!("profiles/{id}.toml")).await.unwrap_or_default();
-            if let Ok(cluster) = crate::cluster::profile::read(id, &text) {
-                names.update(|names| names[at] = cluster.site.name);
+            if let Some(name) = crate::cluster::profile::name(&text) {
+                names.update(|names| names[at] = name);
             }
         }
     });
