@@ -50,6 +50,7 @@ test("Back and Forward move between the views, and a reload stays on one", async
   await begin(page, "Tasks or threads?");
   await page.goBack();
   await showing("Lessons");
+  assert.equal(new URL(page.url()).search, "");
   await page.reload();
   await showing("Lessons");
   await page.goForward();

@@ -17,18 +17,19 @@ pub fn page_and_fragment() -> (String, String) {
 /// Drops the query and the fragment, so that a reload does not act on them again.
 pub fn forget_how_opened() {
     if let Ok(history) = window().history() {
-        _ = history.replace_state_with_url(&history_mark().into(), "", Some(&page_and_fragment().0));
+        _ = history.replace_state_with_url(&history.state().unwrap_or_default(), "", Some(&page_and_fragment().0));
     }
 }
 
-/// The number on the present entry of the browser's history; 0 if it has none.
-pub fn history_mark() -> u32 {
-    window().history().and_then(|history| history.state()).ok().and_then(|state| state.as_f64()).unwrap_or(0.0) as u32
+/// The number on the present entry of the browser's history. An entry that came from outside the page has none.
+pub fn history_mark() -> Option<u32> {
+    Some(window().history().and_then(|history| history.state()).ok()?.as_f64()? as u32)
 }
 
-/// Adds an entry to the browser's history, at the same address, unless the present one has this number.
+/// Adds an entry to the browser's history, unless the present one has this number. One without counts as 0.
 pub fn mark_history(mark: u32) {
-    if mark != history_mark() {
-        _ = window().history().and_then(|history| history.push_state(&mark.into(), ""));
+    let present = history_mark().unwrap_or(0);
+    if let (true, Ok(history)) = (mark != present, window().history()) {
+        _ = history.replace_state(&present.into(), "").and_then(|()| history.push_state(&mark.into(), ""));
     }
 }

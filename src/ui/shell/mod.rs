@@ -33,11 +33,18 @@ fn frame() -> El {
 /// Makes the browser's Back and Forward move between the views, and a reload stay on the same one.
 fn follow_history() {
     let show_marked = || {
-        let marked = header::VIEWS.get(platform::history_mark() as usize);
+        let marked = header::VIEWS.get(platform::history_mark().unwrap_or(0) as usize);
         app().view.change(marked.map_or(View::Build, |(view, _)| *view));
     };
     show_marked();
-    dom::on_window("popstate", Box::new(move |_| show_marked()));
+    let on_travel = move |_: &_| {
+        // An earlier entry may still hold the link that the page was opened with, which must not be opened again.
+        if platform::history_mark().is_some() {
+            platform::forget_how_opened();
+        }
+        show_marked();
+    };
+    dom::on_window("popstate", Box::new(on_travel));
     effect(|| platform::mark_history(*app().view.get() as u32));
 }
 
