@@ -5,7 +5,7 @@ import { serve } from "../tests/browser/support/server.js";
 
 const TARGET = 350_000;
 /** The site is above its target. This keeps it from growing unnoticed; lower it whenever the site shrinks. */
-const CEILING = 600_000;
+const CEILING = 595_000;
 
 const [site, browser] = await Promise.all([serve(DIST, { gzip: true }), launch()]);
 const page = await browser.newPage();
