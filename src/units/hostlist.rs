@@ -10,6 +10,9 @@ const MAX_NAME: usize = 255;
 pub fn expand(list: &str) -> Result<Vec<String>, String> {
     let mut names = Vec::new();
     for pattern in split_outside(list, &[',', ' ', '\t', '\n']).filter(|pattern| !pattern.is_empty()) {
+        if pattern.contains(['(', ')']) {
+            return Err(format!("`{pattern}` has a parenthesis, which no node name may have"));
+        }
         let (mut stems, mut rest) = (vec![String::new()], pattern);
         while let Some((prefix, inside)) = rest.split_once('[').filter(|(prefix, _)| !prefix.contains(']')) {
             let (ranges, after) = inside.split_once(']').ok_or_else(|| format!("`{pattern}` lacks a closing ]"))?;

@@ -57,6 +57,15 @@ fn a_stray_bracket_is_no_part_of_a_node_name() {
 }
 
 #[test]
+fn a_parenthesis_is_no_part_of_a_node_name() {
+    for list in ["a(,b", "a(b c)", "a)", "a[1-2](x)"] {
+        assert_eq!(hostlist::expand(list), Err(format!("`{list}` has a parenthesis, which no node name may have")));
+    }
+    let error = capture::read("NodeName=w1\nNodeName=big( RealMemory=512000").err().unwrap();
+    assert!(error.contains("`big( RealMemory=512000` has a parenthesis"), "{error}");
+}
+
+#[test]
 fn slurms_word_for_nothing_is_no_node_name() {
     assert_eq!(imported("NodeName=(null) CPUs=2\nnodename=a CPUs=2").nodes().len(), 1);
 }
