@@ -340,3 +340,9 @@ pub fn variable_name(text: &str) -> Option<&str> {
     let (name, rest) = inside.split_at(name_length(inside));
     (rest.is_empty() || rest.starts_with(":-") && !rest.contains('}')).then_some(name)
 }
+
+/// Whether a shell would expand some of this text.
+pub fn has_variable(value: &str) -> bool {
+    let starts_name = |rest: &str| rest.starts_with(|c: char| c.is_ascii_alphanumeric() || "{(_".contains(c));
+    value.contains('`') || value.split('$').skip(1).any(starts_name)
+}

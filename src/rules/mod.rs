@@ -32,7 +32,7 @@ use out::Out;
 mod prelude {
     pub(super) use super::Severity::{self, Error, Note, Warning};
     pub(super) use super::call::{Call, Launcher, listed};
-    pub(super) use super::facts::{Facts, GPU_FLAGS, LOG_FLAGS, MEMORY_FLAGS, insert, replace};
+    pub(super) use super::facts::{Facts, GPU_FLAGS, LOG_FLAGS, MEMORY_FLAGS, has_variable, insert, replace};
     pub(super) use super::out::{Done, Out, warning_if};
     pub(super) use crate::script::{Directive, Edit, FaultKind, Flag, LineKind, Memory, Span};
     pub(super) use crate::units::words::{closest, count};

@@ -34,8 +34,3 @@ pub fn check(job: &Facts, out: &mut Out) -> Done {
     }
     None
 }
-
-fn has_variable(value: &str) -> bool {
-    let starts_name = |rest: &str| rest.starts_with(|c: char| c.is_ascii_alphanumeric() || "{(_".contains(c));
-    value.contains('`') || value.split('$').skip(1).any(starts_name)
-}

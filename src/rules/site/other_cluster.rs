@@ -7,7 +7,12 @@ use crate::scheduler::Cause;
 
 pub fn check(job: &Facts, out: &mut Out) -> Done {
     let submission = job.context.submission;
-    let unknown = matches!(submission.inadmissible.as_ref().map(|it| &it.cause), Some(Cause::Value(_) | Cause::NoFit));
+    let unknown = submission.inadmissible.as_ref().is_some_and(|refusal| match refusal.cause {
+        // A variable is refused on every cluster.
+        Cause::Value(flag) => !job.given(flag).is_some_and(|(_, value)| has_variable(value)),
+        Cause::NoFit => true,
+        _ => false,
+    });
     let against_rules = submission.notices.iter().any(|notice| notice.level == crate::cluster::policy::Level::Refusal);
     let edits =
         (unknown || against_rules).then(|| crate::guide::adapt(job.script, job.context.scene, job.context.user))??;
