@@ -6,7 +6,8 @@ import test from "node:test";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
 import { onPath } from "./support/browser.js";
-import { DESKTOP, DIST, eventually, host, jobsmith, scratch } from "./support/harness.js";
+import { DESKTOP, DIST, eventually, host, jobsmith, savedOffline, scratch } from "./support/harness.js";
+import { atEnd } from "./support/teardown.js";
 
 async function firefox(t) {
   const downloads = scratch(t);
@@ -16,7 +17,7 @@ async function firefox(t) {
     defaultViewport: DESKTOP,
     extraPrefsFirefox: { "browser.download.folderList": 2, "browser.download.dir": downloads },
   });
-  t.after(() => browser.close());
+  atEnd(t, "browsers", () => browser.close());
   const errors = [];
   async function visit(url) {
     const page = await browser.newPage();
@@ -50,7 +51,7 @@ test("Firefox builds, downloads, shares and works offline", async (t) => {
   await press(page, "Share");
   await page.waitForSelector("#share-link");
   const link = await value(page, "#share-link");
-  await page.waitForSelector("html[data-offline=saved]");
+  await savedOffline(page);
   site.down = true;
   assert.equal(await value(await visit(link), "#script"), script);
   assert.deepEqual(errors, []);

@@ -4,7 +4,7 @@ import { copyFileSync, readdirSync, rmSync, utimesSync, writeFileSync } from "no
 import { join } from "node:path";
 import test from "node:test";
 import { capture } from "../../benches/capture.mjs";
-import { DIST, ROOT, assertAccessible, downloaded, host, jobsmith, scratch, visitor } from "./support/harness.js";
+import { DIST, ROOT, assertAccessible, clustersNamed, downloaded, host, jobsmith, scratch, visitor } from "./support/harness.js";
 import { click, clusterPicker, edit, profileNamed, shareLink } from "./support/sharing.js";
 
 const MINUTE = 60_000;
@@ -45,7 +45,7 @@ test("the page is readable before the app arrives, and says so if it never does"
 
 test("a first visit fetches each file that it needs once", async (t) => {
   const site = await host(t, { folder: DIST, cacheControl: "no-store" });
-  await (await visitor(t, { serviceWorkers: "block" })).visit(site.url);
+  await clustersNamed(await (await visitor(t, { serviceWorkers: "block" })).visit(site.url));
   const files = site.sent.map(({ file }) => file).filter((file) => !file.startsWith("icons/"));
   assert.deepEqual(files, [...new Set(files)]);
 });

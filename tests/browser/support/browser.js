@@ -30,5 +30,15 @@ export async function ready(page) {
   if (!(await page.locator("html[data-ready]").count())) throw new Error(await page.locator("main").innerText());
 }
 
-/** Waits until the service worker has looked at the site, and holds the edition that the page shows. */
-export const savedOffline = (page) => page.waitForSelector("html[data-offline=saved]", { state: "attached" });
+/** Waits for the fetches that follow the first verdict: they end when the menu has a name for its last cluster. */
+export const clustersNamed = (page) =>
+  page.waitForFunction(() => {
+    const { text, value } = document.querySelector("#cluster option:last-child") ?? {};
+    return text !== value;
+  });
+
+/** Waits until the service worker holds the edition that the page shows, and the page has stopped fetching. */
+export async function savedOffline(page) {
+  await page.waitForSelector("html[data-offline=saved]", { state: "attached" });
+  await clustersNamed(page);
+}

@@ -9,8 +9,9 @@ import { after } from "node:test";
 import axe from "axe-core";
 import { DESKTOP, DIST, ROOT, launch, ready } from "./browser.js";
 import { serve } from "./server.js";
+import { atEnd } from "./teardown.js";
 
-export { DESKTOP, DIST, PHONE, ROOT, ready, savedOffline } from "./browser.js";
+export { DESKTOP, DIST, PHONE, ROOT, clustersNamed, ready, savedOffline } from "./browser.js";
 
 let browser;
 after(async () => (await browser)?.close());
@@ -18,7 +19,7 @@ after(async () => (await browser)?.close());
 /** A folder that lasts as long as the test. */
 export function scratch(t) {
   const folder = mkdtempSync(join(tmpdir(), "jobsmith-"));
-  t.after(() => rmSync(folder, { recursive: true }));
+  atEnd(t, "folders", () => rmSync(folder, { recursive: true }));
   return folder;
 }
 
@@ -26,7 +27,7 @@ export function scratch(t) {
 export async function host(t, { folder, ...options } = {}) {
   if (!folder) cpSync(DIST, (folder = scratch(t)), { recursive: true });
   const site = await serve(folder, options);
-  t.after(site.close);
+  atEnd(t, "servers", site.close);
   return Object.assign(site, { folder });
 }
 
@@ -48,11 +49,8 @@ export async function visitor(t, { expected, origin, ...options } = {}) {
   context.on("console", (message) => message.type() === "error" && fault(`${message.text()} ${message.location().url}`));
   context.on("weberror", (error) => fault(String(error.error().stack)));
   context.on("request", (request) => origins.has(new URL(request.url()).origin) || faults.push(`asked ${request.url()}`));
-  t.after(async () => {
-    await context.close();
-    // Thrown from a hook added last, so that every server and folder is still cleared away.
-    t.after(() => assert.deepEqual(faults, []));
-  });
+  atEnd(t, "checks", () => assert.deepEqual(faults, []));
+  atEnd(t, "browsers", () => context.close());
   return {
     context,
     /** Opens an address in a new tab and waits for the app. */
