@@ -27,12 +27,12 @@ from_conda() {
   PATH=$folder/bin:$PATH
 }
 
-# from_cargo CRATE VERSION: a debug build, which takes a third of the time and is quick enough.
+# from_cargo CRATE VERSION [ARG...]: a debug build, which takes a third of the time and is quick enough.
 from_cargo() {
   local folder=$cache/$1-$2
   if [[ ! -d $folder/bin ]]; then
     step "Building $1 $2"
-    CARGO_PROFILE_DEV_DEBUG=false cargo install "$1" --version "$2" --locked --debug --root "$folder"
+    CARGO_PROFILE_DEV_DEBUG=false cargo install "$1" --version "$2" --locked --debug --root "$folder" "${@:3}"
   fi
   PATH=$folder/bin:$PATH
 }
@@ -71,7 +71,8 @@ need_trunk() {
   have trunk || from_conda trunk trunk=0.21.14 || from_cargo trunk 0.21.14
   local locked
   locked=$(grep -A1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')
-  [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $locked" ]] || from_cargo wasm-bindgen-cli "$locked"
+  [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $locked" ]] ||
+    from_cargo wasm-bindgen-cli "$locked" --no-default-features
   have wasm-opt || from_conda wasm-opt binaryen=121 || from_cargo wasm-opt 0.116.1
   cargo fetch --locked --quiet
 }
@@ -90,7 +91,7 @@ need_node_packages() {
 
 need_chromium() {
   have chromedriver && { have chromium || have chromium-browser || have google-chrome; } && return
-  from_debian chromium chromium-driver || stop "Install Chromium with its driver: apt install chromium-driver"
+  from_debian chromium chromium-driver chromium-headless-shell || stop "Install Chromium with its driver: apt install chromium-driver"
 }
 
 need_firefox() {

@@ -12,8 +12,8 @@ const shownCluster = (page) => clusterPicker(page).locator("option:checked").inn
 const dataFiles = (folder) => readdirSync(join(DIST, folder)).map((name) => `${folder}/${name}`);
 const rename = (name) => (profile) => profile.replace(/^name = .*/m, () => `name = "${name}"`);
 
-async function firstVisit(t) {
-  const [site, user] = [await host(t, { path: "/hpc/" }), await visitor(t, { expected: CONNECTION })];
+async function firstVisit(t, options) {
+  const [site, user] = [await host(t, { path: "/hpc/" }), await visitor(t, { expected: CONNECTION, ...options })];
   const page = await user.visit(site.url);
   await savedOffline(page);
   return { site, user, page };
@@ -41,7 +41,8 @@ test("after one visit the site works with the network off, with every profile an
 });
 
 test("a return visit downloads nothing again, and the site can be installed", async (t) => {
-  const { site, user } = await firstVisit(t);
+  // The headless shell installs no apps, so it finds no fault with one.
+  const { site, user } = await firstVisit(t, { bare: false });
   site.sent.length = 0;
   const page = await user.visit(site.url);
   await savedOffline(page);

@@ -10,7 +10,9 @@ trap 'rm -rf "$scratch"' EXIT
 check_install() {
   local root=$scratch/$1 status=0
   shift
-  cargo install --quiet --locked --debug --root "$root" --target-dir "$checkout/target/packaging" "$@"
+  # The dependencies that the checkout has already built are used again.
+  CARGO_BUILD_BUILD_DIR=$checkout/target \
+    cargo install --quiet --locked --debug --root "$root" --target-dir "$checkout/target/packaging" "$@"
   [[ $(ls "$root/bin") == jobsmith ]]
   "$root/bin/jobsmith" new mpi --cluster lichtenberg --tasks 192 -- ./solver >job.sh
   grep -q './solver' job.sh

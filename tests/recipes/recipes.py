@@ -1,13 +1,14 @@
 """Each of the guide's recipes, as exported, under a real Slurm. Arguments: [--pytorch] [NAME...]."""
 
+import re
 import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from cluster import out, run, until
-from jobs import WITH_SALLOC, Job, Process, processes_in, same, start_lab
+from cluster import JOBSMITH, out, run, until
+from jobs import CAPTURE, WITH_SALLOC, Job, Process, processes_in, same, start_lab
 
 CHECKS: list[Callable[[], None]] = []
 AWKWARD = 'it\'s "a" #1 $HOME `id` 100%j \\ é;漢'
@@ -40,6 +41,18 @@ def time_limit() -> None:
     kinds = ["serial", "mpi --tasks 1", "steps --gpus 0"]
     for job in [Job(f"{kind} --checkpoint --time 2min -- ./resume").submit() for kind in kinds]:
         saves_and_resumes(job)
+
+
+@check
+def killed_at_limit() -> None:
+    job = Job("serial --time 1min -- sleep 600").submit()
+    until(lambda: job.shown("JobState") == "TIMEOUT", "the time limit", 200)
+    # Where one machine plays every node, the daemon adds its node to its name.
+    said = re.sub(r"AT \S+", "AT …", re.sub(r"slurmstepd-\w+", "slurmstepd", job.log()))
+    preview = job.run("bash", "-c", f"{JOBSMITH} check job.sh --cluster {CAPTURE} --run-time 10min || true")
+    foreseen = [line.strip() for line in preview.splitlines() if "slurmstepd" in line]
+    said, *foreseen = (re.sub(r"JOB \d+ ON \w+", "JOB", line) for line in [said.strip(), *foreseen])
+    same([said], foreseen, "The log, against the preview")
 
 
 @check

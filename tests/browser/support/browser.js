@@ -16,12 +16,11 @@ export function onPath(...names) {
   return found;
 }
 
-export const launchOptions = () => ({
-  executablePath: process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome"),
-  args: ["--disable-gpu", "--disable-quic"],
-});
-
-export const launch = () => chromium.launch(launchOptions());
+/** Starts Chromium. With `bare`, its headless shell will do, which opens a page in half the time. */
+export function launch({ bare = false } = {}) {
+  const names = [...(bare ? ["chromium-headless-shell"] : []), "chromium", "chromium-browser", "google-chrome"];
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath(...names), args: ["--disable-gpu", "--disable-quic"] });
+}
 
 /** Waits until the app has drawn its first verdict. */
 export async function ready(page) {

@@ -13,8 +13,8 @@ import { atEnd } from "./teardown.js";
 
 export { DESKTOP, DIST, PHONE, ROOT, clustersNamed, ready, savedOffline } from "./browser.js";
 
-let browser;
-after(async () => (await browser)?.close());
+const browsers = {};
+after(() => Promise.all(Object.values(browsers).map(async (browser) => (await browser).close())));
 
 /** A folder that lasts as long as the test. */
 export function scratch(t) {
@@ -32,11 +32,12 @@ export async function host(t, { folder, ...options } = {}) {
 }
 
 /**
- * A person with a browser of their own. `expected` matches the errors that the test provokes, and `origin` allows an
- * address that is not opened by `visit`; other options are Playwright's for a context.
+ * A person with a browser of their own. `expected` matches the errors that the test provokes, `origin` allows an
+ * address that is not opened by `visit`, and `bare: false` asks for the whole of Chromium. Other options are
+ * Playwright's for a context.
  */
-export async function visitor(t, { expected, origin, ...options } = {}) {
-  const context = await (await (browser ??= launch())).newContext({
+export async function visitor(t, { expected, origin, bare = true, ...options } = {}) {
+  const context = await (await (browsers[bare] ??= launch({ bare }))).newContext({
     viewport: DESKTOP,
     permissions: ["clipboard-read", "clipboard-write"],
     ...options,
