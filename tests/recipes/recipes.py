@@ -36,6 +36,10 @@ def saves_and_resumes(job: Job) -> None:
     same(words, ["started", "saved", "resumed"], f"The appended log\n{job.log()}")
 
 
+def without_particulars(message: str) -> str:
+    return re.sub(r"JOB \d+ ON \w+ CANCELLED AT \S+", "JOB CANCELLED", message.strip())
+
+
 @check
 def time_limit() -> None:
     kinds = ["serial", "mpi --tasks 1", "steps --gpus 0"]
@@ -47,12 +51,11 @@ def time_limit() -> None:
 def killed_at_limit() -> None:
     job = Job("serial --time 1min -- sleep 600").submit()
     until(lambda: job.shown("JobState") == "TIMEOUT", "the time limit", 200)
+    preview = out(f"{JOBSMITH} check {job.folder}/job.sh --cluster {CAPTURE} --run-time 10min")
+    foreseen = [without_particulars(line) for line in preview.splitlines() if "slurmstepd" in line]
     # Where one machine plays every node, the daemon adds its node to its name.
-    said = re.sub(r"AT \S+", "AT …", re.sub(r"slurmstepd-\w+", "slurmstepd", job.log()))
-    preview = job.run("bash", "-c", f"{JOBSMITH} check job.sh --cluster {CAPTURE} --run-time 10min || true")
-    foreseen = [line.strip() for line in preview.splitlines() if "slurmstepd" in line]
-    said, *foreseen = (re.sub(r"JOB \d+ ON \w+", "JOB", line) for line in [said.strip(), *foreseen])
-    same([said], foreseen, "The log, against the preview")
+    logged = re.sub(r"slurmstepd-\w+", "slurmstepd", job.log())
+    same([without_particulars(logged)], foreseen, "The log, against the preview")
 
 
 @check

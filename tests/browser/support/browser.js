@@ -16,7 +16,7 @@ export function onPath(...names) {
   return found;
 }
 
-/** Starts Chromium. With `bare`, its headless shell will do, which opens a page in half the time. */
+/** Starts Chromium. With `bare`, its headless shell will do, which is quicker. */
 export function launch({ bare = false } = {}) {
   const names = [...(bare ? ["chromium-headless-shell"] : []), "chromium", "chromium-browser", "google-chrome"];
   return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath(...names), args: ["--disable-gpu", "--disable-quic"] });

@@ -50,8 +50,8 @@ export async function visitor(t, { expected, origin, bare = true, ...options } =
   context.on("console", (message) => message.type() === "error" && fault(`${message.text()} ${message.location().url}`));
   context.on("weberror", (error) => fault(String(error.error().stack)));
   context.on("request", (request) => origins.has(new URL(request.url()).origin) || faults.push(`asked ${request.url()}`));
-  atEnd(t, "checks", () => assert.deepEqual(faults, []));
   atEnd(t, "browsers", () => context.close());
+  atEnd(t, "checks", () => assert.deepEqual(faults, []));
   return {
     context,
     /** Opens an address in a new tab and waits for the app. */

@@ -1,7 +1,7 @@
-// Ends a test in a fixed order. A page goes on fetching after its test has seen enough, so it must be checked and
-// closed while its server and files are still there.
+// Ends a test in a fixed order. A page goes on fetching after its test has seen enough, so it must be closed while
+// its server and files are still there.
 
-const STAGES = ["checks", "browsers", "servers", "folders"];
+const STAGES = ["browsers", "checks", "servers", "folders"];
 const pending = new WeakMap();
 
 /** Runs `action` when the test ends, in one of the stages above. One that fails does not keep the rest from running. */
